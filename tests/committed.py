@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.doc_tables import with_current_tables
-from xlfuncs.plan.reading.whole_plan import read_plan
+from xlfuncs.joblist.whole_plan import read_plan
 from xlfuncs.plan.sizing import size_plan
 from xlfuncs.workbook.templates import TEMPLATES, write_template
 from xlfuncs.workbook.writing import write_workbook

@@ -4,12 +4,13 @@ import re
 
 from xlfuncs.calc.model import Constant, Step, lines_behind
 from xlfuncs.calc.spelling import spell_value
-from xlfuncs.models import field_bytes, neoview_mode
-from xlfuncs.models.catalogue import FAMILIES, FUNCTIONS, SYSTEMS, functions_of
-from xlfuncs.models.examples import EXAMPLES
-from xlfuncs.models.explain import symbols
-from xlfuncs.models.onutil import FIRST_CHUNK
+from xlfuncs.catalogue import FAMILIES, FUNCTIONS, SYSTEMS, functions_of
+from xlfuncs.examples import EXAMPLES
+from xlfuncs.explain import symbols
 from xlfuncs.plan.outlook import RESULTS
+from xlfuncs.systems.informix.onutil import FIRST_CHUNK
+from xlfuncs.systems.neoview import mode as neoview_mode
+from xlfuncs.systems.teradata import field_bytes
 
 _JOB_LINES = [line for system in SYSTEMS.values() for line in system.lines]
 _FUNCTION_LINES = [line for function in FUNCTIONS.values() for line in function.lines]

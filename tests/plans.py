@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from tests.exact import pick
-from xlfuncs.models.catalogue import SYSTEMS
+from xlfuncs.catalogue import SYSTEMS
 
 SAMPLES = Path(__file__).parent / "samples"
 QUARTER = SAMPLES / "quarter"

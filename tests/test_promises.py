@@ -8,7 +8,7 @@ import pytest
 
 import xlfuncs
 from tests.plans import EXPECTED, QUARTER, SAMPLES, matching
-from xlfuncs.models.catalogue import FUNCTIONS
+from xlfuncs.catalogue import FUNCTIONS
 
 SIGNATURES = {
     "STAGING_BYTES": "(row_bytes, lob_bytes, page_kb=4)",
@@ -90,5 +90,5 @@ def test_importing_and_calc_load_no_heavy_library():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "xlfuncs.models.cold" in loaded
+    assert "xlfuncs.systems.cold.addresses" in loaded
     assert not {"xlwings", "openpyxl", "xlsxwriter", "sqlglot", "rich", "bs4"} & set(loaded)

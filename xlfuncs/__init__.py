@@ -4,11 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from xlfuncs.errors import FileError, SizingError
-from xlfuncs.models.cold import COLD_BLOCKS, COLD_LEFTOVER, COLD_NEW_STORES, COLD_PREALLOC, COLD_RUNS_LEFT
-from xlfuncs.models.explain import SIZING_EXPLAIN
-from xlfuncs.models.field_bytes import MLOAD_FIELD_BYTES
-from xlfuncs.models.informix import STAGING_BYTES, STAGING_NEEDED, STAGING_READERS, STAGING_TEMPSPACE
-from xlfuncs.models.multiload import (
+from xlfuncs.explain import SIZING_EXPLAIN
+from xlfuncs.systems.cold.addresses import (
+    COLD_BLOCKS,
+    COLD_LEFTOVER,
+    COLD_NEW_STORES,
+    COLD_PREALLOC,
+    COLD_RUNS_LEFT,
+)
+from xlfuncs.systems.informix.onutil import STAGING_COMMAND
+from xlfuncs.systems.informix.staging import STAGING_BYTES, STAGING_NEEDED, STAGING_READERS, STAGING_TEMPSPACE
+from xlfuncs.systems.neoview.mode import NEOVIEW_MODE, NEOVIEW_PT_VALID, NEOVIEW_REASON
+from xlfuncs.systems.neoview.transporter import (
+    NEOVIEW_EXTRACTORS,
+    NEOVIEW_LOADER_BYTES,
+    NEOVIEW_MAX_TRANSACTION,
+    NEOVIEW_THREADS,
+)
+from xlfuncs.systems.other.sizes import FORMAT_BYTES, TO_BYTES
+from xlfuncs.systems.teradata.field_bytes import MLOAD_FIELD_BYTES
+from xlfuncs.systems.teradata.multiload import (
     MLOAD_CHECKPOINTS,
     MLOAD_ERROR_BYTES,
     MLOAD_JOURNAL_BYTES,
@@ -17,15 +32,6 @@ from xlfuncs.models.multiload import (
     MLOAD_PERM_BYTES,
     MLOAD_WORK_BYTES,
 )
-from xlfuncs.models.neoview import (
-    NEOVIEW_EXTRACTORS,
-    NEOVIEW_LOADER_BYTES,
-    NEOVIEW_MAX_TRANSACTION,
-    NEOVIEW_THREADS,
-)
-from xlfuncs.models.neoview_mode import NEOVIEW_MODE, NEOVIEW_PT_VALID, NEOVIEW_REASON
-from xlfuncs.models.onutil import STAGING_COMMAND
-from xlfuncs.models.sizes import FORMAT_BYTES, TO_BYTES
 from xlfuncs.version import __version__
 
 __all__ = [
@@ -66,13 +72,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from xlfuncs.plan.reading.whole_plan import read_plan
+    from xlfuncs.joblist.whole_plan import read_plan
     from xlfuncs.plan.sizing import size_plan
     from xlfuncs.workbook.writing import write_workbook
 else:
     # Loaded on first use, so that Excel and `xlfuncs calc` do not wait for them.
     _MODULES = {
-        "read_plan": "plan.reading.whole_plan",
+        "read_plan": "joblist.whole_plan",
         "size_plan": "plan.sizing",
         "write_workbook": "workbook.writing",
     }

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tests.addin.calls import column
 from tests.cases import EXAMPLES
 from xlfuncs.addin.ranges import call_on_ranges
+from xlfuncs.catalogue import FUNCTIONS
 from xlfuncs.errors import SizingError
-from xlfuncs.models.catalogue import FUNCTIONS
 
 NUMBERS = st.one_of(
     st.sampled_from([0, 1, 59, 60, 61, 1.1, 0.01, -1, 1e14]), st.integers(0, 10**9), st.floats(0, 1e6)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.addin.calls import CALLS, Error, column, each_cell, typed
 from tests.cases import EXAMPLES
-from xlfuncs.models.catalogue import FUNCTIONS
+from xlfuncs.catalogue import FUNCTIONS
 
 OMITTED = -2147352572
 

@@ -14,7 +14,7 @@ from tests.addin.calls import Error, column, typed
 from tests.addin.vba_host import Excel, Range
 from xlfuncs.addin.runtime import SERVER_ARGUMENTS, Runtime
 from xlfuncs.addin.vba import module_source, runtime_in
-from xlfuncs.models.catalogue import FUNCTIONS
+from xlfuncs.catalogue import FUNCTIONS
 
 RUNTIME = Runtime(r"C:\My Python\Scripts\python.exe", r"C:\My Python", "1.2.3")
 SOURCE = module_source(RUNTIME)

@@ -13,8 +13,8 @@ from openxml_audit import OpenXmlValidator
 from xlfuncs.addin.runtime import Runtime, this_runtime
 from xlfuncs.addin.vba import module_source, runtime_in
 from xlfuncs.addin.xlam import write_addin
+from xlfuncs.catalogue import FUNCTIONS
 from xlfuncs.errors import FileError
-from xlfuncs.models.catalogue import FUNCTIONS
 
 
 @pytest.fixture(scope="module")

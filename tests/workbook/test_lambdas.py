@@ -10,7 +10,7 @@ from tests import exact
 from tests.cases import CASES, label
 from tests.committed import ROOT
 from xlfuncs.calc.spelling import spell_value
-from xlfuncs.models.catalogue import FUNCTIONS
+from xlfuncs.catalogue import FUNCTIONS
 
 TEMPLATE = ROOT / "templates/functions.xlsx"
 

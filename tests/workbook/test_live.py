@@ -7,7 +7,7 @@ from tests.committed import ROOT
 from tests.plans import LOAD_BYTES, write_plan
 from tests.sheets import Editor, by_ironcalc, in_ironcalc, table
 from xlfuncs import read_plan, size_plan
-from xlfuncs.models.catalogue import SYSTEMS
+from xlfuncs.catalogue import SYSTEMS
 
 NEW_JOB = {"job": "new", "rows": 1000, "using_bytes": 62, "checkpoint": 0, "sql_statements": 0}
 

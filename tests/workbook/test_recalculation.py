@@ -11,7 +11,7 @@ from tests.plans import EXPECTED, LOAD, LOAD_BYTES, random_plan, write_plan
 from tests.sheets import by_ironcalc, by_libreoffice, differences, rewritten, stored, table
 from xlfuncs.calc.model import Constant
 from xlfuncs.calc.spelling import spell
-from xlfuncs.models.catalogue import FUNCTIONS, SYSTEMS
+from xlfuncs.catalogue import FUNCTIONS, SYSTEMS
 from xlfuncs.workbook.lambdas import lambda_formula
 
 ENGINES = ["ironcalc", pytest.param("libreoffice", marks=pytest.mark.libreoffice)]

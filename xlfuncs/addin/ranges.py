@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from xlfuncs.calc.function import Function
 from xlfuncs.calc.inputs import is_blank
 from xlfuncs.errors import WRONG_KIND, SizingError
-from xlfuncs.models.explain import SIZING_EXPLAIN, Working
+from xlfuncs.explain import SIZING_EXPLAIN, Working
 
 Grid: TypeAlias = list[list[Any]]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from xlfuncs.addin.ranges import Grid, call_on_ranges, explain_cells
 from xlfuncs.calc.function import Argument, Function
-from xlfuncs.models.catalogue import FUNCTIONS
-from xlfuncs.models.explain import SIZING_EXPLAIN
+from xlfuncs.catalogue import FUNCTIONS
+from xlfuncs.explain import SIZING_EXPLAIN
 
 CATEGORY = "xlfuncs"
 

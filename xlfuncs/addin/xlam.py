@@ -11,7 +11,7 @@ from xlfuncs.addin.runtime import Runtime, refuse_unusable
 from xlfuncs.addin.signatures import CATEGORY, UDFS, Udf
 from xlfuncs.addin.vba import BUILT_IN_CATEGORIES, MODULE, module_source
 from xlfuncs.errors import FileError
-from xlfuncs.output import replacing
+from xlfuncs.files.output import replacing
 
 _ARGUMENT_HELP = (
     '<ext uri="{8193D73E-4604-4355-AFF4-8A2333D13BE4}" '

@@ -32,7 +32,7 @@ def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def bare(word: str) -> str:
+def normalised(word: str) -> str:
     """A word without its case, spacing and punctuation: "Using Bytes" is using_bytes."""
     return re.sub(r"[\s_.:-]", "", unicodedata.normalize("NFKC", word)).casefold()
 
@@ -163,12 +163,12 @@ class Choice(Input):
         super().__init__(label, unit, default)
         self.options = options
         self.rule = f"{', '.join(map(str, options[:-1]))} or {options[-1]}"
-        self._by_spelling = {bare(option): option for option in options if isinstance(option, str)}
+        self._by_spelling = {normalised(option): option for option in options if isinstance(option, str)}
 
     def read(self, value: object) -> Value:
         if self._by_spelling and isinstance(value, str):
-            if bare(value) in self._by_spelling:
-                return self._by_spelling[bare(value)]
+            if normalised(value) in self._by_spelling:
+                return self._by_spelling[normalised(value)]
             raise self.refusal(value, advice=did_you_mean(value, self._by_spelling.values()))
         number = _small_number(value, self.unit)
         if number is None or number not in self.options:
@@ -185,8 +185,8 @@ class Flag(Input):
     def read(self, value: object) -> bool:
         if isinstance(value, bool):
             return value
-        if isinstance(value, str) and bare(value) in _FLAGS:
-            return _FLAGS[bare(value)]
+        if isinstance(value, str) and normalised(value) in _FLAGS:
+            return _FLAGS[normalised(value)]
         if (number := _small_number(value, self.unit)) in (0, 1):
             return bool(number)
         raise self.refusal(value)

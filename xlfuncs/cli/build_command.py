@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from xlfuncs.cli.options import add_inputs, add_output, add_udf
 from xlfuncs.cli.size_command import print_containers
 from xlfuncs.cli.terminal import complain, progress_bar, visible
+from xlfuncs.joblist.whole_plan import read_paths
 from xlfuncs.plan.findings.usage import count_actions
-from xlfuncs.plan.reading.whole_plan import read_paths
 from xlfuncs.plan.sizing import size_plan
 from xlfuncs.workbook.writing import write_sheets
 

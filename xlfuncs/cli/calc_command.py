@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.function import Function
+from xlfuncs.catalogue import find_function
 from xlfuncs.cli import BAD_INPUT
 from xlfuncs.cli.options import add_json
 from xlfuncs.cli.terminal import complain, print_json, print_paragraph, visible
 from xlfuncs.errors import SizingError
-from xlfuncs.models.catalogue import find_function
-from xlfuncs.models.explain import Working, explain
+from xlfuncs.explain import Working, explain
 
 
 def add_arguments(parser: ArgumentParser) -> None:

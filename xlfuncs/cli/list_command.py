@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from xlfuncs.catalogue import FAMILIES, functions_of
 from xlfuncs.cli.terminal import print_paragraph
-from xlfuncs.models.catalogue import FAMILIES, functions_of
-from xlfuncs.models.explain import SIZING_EXPLAIN
+from xlfuncs.explain import SIZING_EXPLAIN
 
 
 def add_arguments(parser: ArgumentParser) -> None:

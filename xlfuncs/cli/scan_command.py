@@ -8,10 +8,10 @@ from typing import Any
 from xlfuncs.cli.options import add_inputs, add_json, add_output
 from xlfuncs.cli.terminal import print_json, print_paragraph, progress_bar, visible
 from xlfuncs.errors import FileError
-from xlfuncs.output import refuse_to_replace, replacing
-from xlfuncs.plan.draft import write_draft
-from xlfuncs.plan.survey import Scanned, Survey
-from xlfuncs.readers.paths import expand
+from xlfuncs.files.output import refuse_to_replace, replacing
+from xlfuncs.files.paths import expand
+from xlfuncs.scan.draft import write_draft
+from xlfuncs.scan.survey import Scanned, Survey
 
 _TITLES = {
     "multiload": "MultiLoad script",

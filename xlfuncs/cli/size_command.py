@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from xlfuncs.calc.units import Unit, format_amount
 from xlfuncs.cli.options import add_inputs, add_json
 from xlfuncs.cli.terminal import complain, print_json, print_paragraph, print_table, progress_bar, visible
+from xlfuncs.joblist.whole_plan import read_paths
 from xlfuncs.plan.findings.usage import HEADINGS
 from xlfuncs.plan.outlook import FITS, SHORT_LATER, SHORT_NOW, UNKNOWN
-from xlfuncs.plan.reading.whole_plan import read_paths
 from xlfuncs.plan.results import SizedContainer, Sizing
 from xlfuncs.plan.sizing import size_plan
 

@@ -1,11 +1,11 @@
 """One container's outlook: what it needs, whether that fits, when it runs out and what that costs."""
 
+from xlfuncs.calc.dates import Date, add_months
 from xlfuncs.calc.expression import Expr, Operation, if_, larger, node, round_up, rounded
 from xlfuncs.calc.inputs import Choice, Number, Whole
 from xlfuncs.calc.model import Model, Step
 from xlfuncs.calc.units import GB, Unit
-from xlfuncs.models.cold import BUFFER
-from xlfuncs.plan.dates import Date, add_months
+from xlfuncs.systems.cold.addresses import BUFFER
 
 SHORT_NOW = "short now"
 SHORT_LATER = "short later"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.units import Unit
-from xlfuncs.models.system import System
 from xlfuncs.plan.origin import Origin
+from xlfuncs.plan.system import System
 
 
 @dataclass(frozen=True)

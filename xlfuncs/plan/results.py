@@ -6,9 +6,9 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.models.system import System
 from xlfuncs.plan.outlook import FITS
 from xlfuncs.plan.plan import Job, Plan
+from xlfuncs.plan.system import System
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import round_up
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Step
 from xlfuncs.calc.units import plain
 from xlfuncs.errors import FileError, quoted
-from xlfuncs.models.system import System
-from xlfuncs.plan.columns import WAVES, Columns
-from xlfuncs.plan.dates import from_serial
+from xlfuncs.joblist.columns import WAVES, Columns
 from xlfuncs.plan.findings.gathering import findings
 from xlfuncs.plan.outlook import BLANK, Outlook
 from xlfuncs.plan.plan import Container, Job, Plan
 from xlfuncs.plan.results import SizedContainer, SizedJob, Sizing, Working
+from xlfuncs.plan.system import System
 
 
 @cache

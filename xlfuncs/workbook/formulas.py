@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.expression import Expr, Operand, Operation, node, round_half_up
-from xlfuncs.plan.dates import from_serial
 
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<=": operator.le}
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"

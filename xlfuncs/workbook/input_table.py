@@ -8,7 +8,7 @@ from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Line
 from xlfuncs.calc.spelling import spell_value
 from xlfuncs.calc.units import Unit
-from xlfuncs.plan.columns import Columns
+from xlfuncs.joblist.columns import Columns
 from xlfuncs.workbook.layout import GUIDE_ROW, LABEL_ROW, OK, Table
 from xlfuncs.workbook.sheet import Sheet
 from xlfuncs.workbook.styles import ALARM, TEXT, TYPED_OVER, number_format

@@ -8,13 +8,13 @@ from xlsxwriter.utility import xl_col_to_name
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Constant, Line, Step, lines_behind
 from xlfuncs.calc.spelling import Reference
-from xlfuncs.models.cold import BUFFER
-from xlfuncs.models.system import System
-from xlfuncs.plan.columns import CAPACITY_COLUMNS, JOB_COLUMNS, SETTINGS, WAVES
-from xlfuncs.plan.handed_over import METHOD_SHEET
+from xlfuncs.joblist.columns import CAPACITY_COLUMNS, JOB_COLUMNS, SETTINGS, WAVES
+from xlfuncs.joblist.own_workbook import METHOD_SHEET
 from xlfuncs.plan.outlook import RESULTS, WORKING, Outlook
 from xlfuncs.plan.results import Working
 from xlfuncs.plan.sizing import at_volume
+from xlfuncs.plan.system import System
+from xlfuncs.systems.cold.addresses import BUFFER
 from xlfuncs.workbook.sheet import qualified
 
 SPARE_JOBS = 30

@@ -9,7 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from xlfuncs.errors import FileError
-from xlfuncs.output import replacing
+from xlfuncs.files.output import replacing
 from xlfuncs.version import __version__
 
 

@@ -4,12 +4,12 @@ from datetime import date
 from pathlib import Path
 
 from xlfuncs.calc.units import GB, Unit
-from xlfuncs.models.catalogue import FAMILIES, SYSTEMS, systems_of
-from xlfuncs.models.system import System
-from xlfuncs.plan.columns import default_settings
+from xlfuncs.catalogue import FAMILIES, SYSTEMS, systems_of
+from xlfuncs.joblist.columns import default_settings
 from xlfuncs.plan.plan import Container, Job, Plan
 from xlfuncs.plan.sizing import size_plan
-from xlfuncs.workbook.functions_sheet import write_functions
+from xlfuncs.plan.system import System
+from xlfuncs.workbook.sheets.functions import write_functions
 from xlfuncs.workbook.writing import write_workbook
 
 TEMPLATES = ["plan", *filter(systems_of, FAMILIES), "functions"]

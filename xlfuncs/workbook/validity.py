@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from xlfuncs.calc.dates import Date, from_serial
 from xlfuncs.calc.inputs import Choice, Flag, Input, Number
 from xlfuncs.calc.spelling import spell_value
 from xlfuncs.calc.units import TOO_LARGE, Unit
-from xlfuncs.plan.dates import Date, from_serial
 from xlfuncs.workbook.layout import OK
 
 _LONGEST_HELP = 255

@@ -4,8 +4,8 @@ import math
 from os import PathLike
 from pathlib import Path
 
-from xlfuncs.plan.findings.usage import count_actions
-from xlfuncs.plan.handed_over import (
+from xlfuncs.files.stream import Progress
+from xlfuncs.joblist.own_workbook import (
     FORMAT,
     FORMAT_PROPERTY,
     METHOD_SHEET,
@@ -15,21 +15,21 @@ from xlfuncs.plan.handed_over import (
     formulas_fingerprint,
     formulas_property,
 )
+from xlfuncs.plan.findings.usage import count_actions
 from xlfuncs.plan.results import Sizing
-from xlfuncs.readers.stream import Progress
-from xlfuncs.workbook.capacity_sheet import CapacitySheet
-from xlfuncs.workbook.checks_sheet import write_banner, write_checks
-from xlfuncs.workbook.findings_sheet import write_findings, write_sources
-from xlfuncs.workbook.forecast_sheet import write_forecast
-from xlfuncs.workbook.jobs_sheet import JobsSheet
 from xlfuncs.workbook.layout import Layout
-from xlfuncs.workbook.method_sheet import write_method
 from xlfuncs.workbook.saving import new_workbook
-from xlfuncs.workbook.settings_sheet import write_settings
 from xlfuncs.workbook.sheet import Sheet
+from xlfuncs.workbook.sheets.capacity import CapacitySheet
+from xlfuncs.workbook.sheets.checks import write_banner, write_checks
+from xlfuncs.workbook.sheets.findings import write_findings, write_sources
+from xlfuncs.workbook.sheets.forecast import write_forecast
+from xlfuncs.workbook.sheets.jobs import JobsSheet
+from xlfuncs.workbook.sheets.method import write_method
+from xlfuncs.workbook.sheets.settings import write_settings
+from xlfuncs.workbook.sheets.summary import SummarySheet
+from xlfuncs.workbook.sheets.waves import write_waves
 from xlfuncs.workbook.styles import INPUT_TAB, Styles
-from xlfuncs.workbook.summary_sheet import SummarySheet
-from xlfuncs.workbook.waves_sheet import write_waves
 
 _TITLE = "Load capacity plan"
 

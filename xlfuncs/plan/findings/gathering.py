@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
-from xlfuncs.plan.findings import cold, informix, multiload, neoview
 from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage, listed
 from xlfuncs.plan.outlook import SHORT_NOW, UNKNOWN, Outlook
 from xlfuncs.plan.results import Finding, SizedContainer, SizedJob, Working
+from xlfuncs.systems.cold import advice as cold
+from xlfuncs.systems.informix import advice as informix
+from xlfuncs.systems.neoview import advice as neoview
+from xlfuncs.systems.teradata import advice as multiload
 
 # An adviser gets its system's jobs, and the containers that they use.
 ADVISERS: dict[str, Callable[[list[JobUse], list[Usage]], Iterator[Finding]]] = {

@@ -1,0 +1,1 @@
+"""What shell scripts and batch files write out."""

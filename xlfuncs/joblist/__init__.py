@@ -1,0 +1,1 @@
+"""Tables to a Plan, our own workbooks included."""

@@ -1,0 +1,144 @@
+"""Reads files and folders as one plan, and reports every problem at once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from os import PathLike
+from pathlib import Path
+
+from xlfuncs.calc.expression import Value
+from xlfuncs.calc.inputs import normalised
+from xlfuncs.errors import FileError, did_you_mean, quoted
+from xlfuncs.files.paths import expand
+from xlfuncs.files.stream import Progress
+from xlfuncs.files.tables.book import OTHER_SPREADSHEETS, WORKBOOKS
+from xlfuncs.files.tables.grid import value_of
+from xlfuncs.joblist.cells import Record
+from xlfuncs.joblist.columns import MOST_JOBS, SETTINGS, Columns, default_settings
+from xlfuncs.joblist.containers import read_containers, respelt, warn_of_other_currencies
+from xlfuncs.joblist.files import HEADERS, PlanFile, read_file
+from xlfuncs.joblist.jobs import is_spare, read_job, warn_of_a_begun_job
+from xlfuncs.joblist.lookup import FileLookup
+from xlfuncs.joblist.table import Kind, Report
+from xlfuncs.plan.plan import Job, Plan
+
+_TABLE_FILES = (".csv", ".tsv")
+_MAYBE_TABLE_FILES = (".txt", *WORKBOOKS, *OTHER_SPREADSHEETS)
+
+
+def read_plan(*paths: str | PathLike[str], encoding: str | None = None) -> Plan:
+    """Reads job lists, capacity and settings from CSV files, workbooks and folders of them.
+
+    Raises FileError, whose `problems` lists all that is wrong. Doubts are in the plan's `warnings`.
+    """
+    return read_paths([Path(path) for path in paths], encoding)
+
+
+def read_paths(
+    paths: Sequence[Path],
+    encoding: str | None,
+    progress: Progress = lambda *_: None,
+    output: Path | None = None,
+) -> Plan:
+    found = [
+        (path, named)
+        for path, named in expand(paths, recursive=False)
+        if named or path.suffix.lower() in (*_TABLE_FILES, *_MAYBE_TABLE_FILES)
+    ]
+    files = []
+    for done, (path, _) in enumerate(found):
+        progress(f"Reading {path.name}", done, len(found))
+        files.append(read_file(path, encoding))
+    in_folders = {path for path, named in found if not named}
+    report = Report()
+    files = _without_own_output(files, in_folders, output, report)
+
+    def records(kind: Kind) -> list[Record]:
+        return [record for file in files for record in file.of_kind(kind)]
+
+    lookup = FileLookup(encoding, progress)
+    jobs = _read_jobs(records(Kind.JOBS), records(Kind.SOURCES), lookup)
+    containers = read_containers(records(Kind.CAPACITY), jobs, report)
+    settings, given = _read_settings(records(Kind.SETTINGS))
+    warn_of_other_currencies(records(Kind.CAPACITY), str(settings["currency"]))
+    for file in files:
+        if file.has_tables or file.path not in in_folders or file.path.resolve() not in lookup.files:
+            _report_on(file, file.path in in_folders, report)
+    if not jobs and not report.problems:
+        report.problems.append(f"{', '.join(map(str, paths)) or 'no file given'}: no jobs found; {HEADERS}")
+    if report.problems:
+        raise FileError(*report.problems)
+    jobs = [respelt(job, containers) for job in jobs]
+    return Plan(tuple(jobs), tuple(containers.values()), settings, given, tuple(report.warnings))
+
+
+def _without_own_output(
+    files: list[PlanFile], in_folders: set[Path], output: Path | None, report: Report
+) -> list[PlanFile]:
+    """A workbook that was built into the folder of its job lists would list every job twice."""
+
+    def job_names(file: PlanFile) -> set[str]:
+        return {
+            str(value_of(record.cells["job"])) for record in file.of_kind(Kind.JOBS) if record.holds("job")
+        }
+
+    built = [file for file in files if file.generated and file.path in in_folders]
+    listed = set().union(*(job_names(file) for file in files if file not in built)) if built else set()
+    for file in built:
+        if listed & job_names(file) or (listed and output and output.resolve() == file.path.resolve()):
+            files = [other for other in files if other is not file]
+            report.warnings.append(f"{file.path}: was built from job lists, so they are read and it is not")
+    return files
+
+
+def _report_on(file: PlanFile, in_folder: bool, report: Report) -> None:
+    suffix = file.path.suffix.lower()
+    if file.has_tables:
+        report.problems += file.report.problems
+        report.warnings += file.report.warnings
+    elif file.report.problems:
+        report.problems += file.report.problems
+    elif in_folder and suffix not in _TABLE_FILES:
+        report.warnings.append(f"{file.path}: holds no job, capacity or settings table, and is passed over")
+    else:
+        report.problems.append(f"{file.path}: no table found; {HEADERS}")
+
+
+def _read_jobs(records: list[Record], source_records: list[Record], lookup: FileLookup) -> list[Job]:
+    spare = set(filter(is_spare, records))
+    for record in filter(spare.__contains__, records):
+        warn_of_a_begun_job(record)
+    records = [record for record in records if record not in spare]
+    if len(records) > MOST_JOBS:
+        raise FileError(
+            f"{records[MOST_JOBS].place}: the plan has {len(records):,} jobs; the limit is {MOST_JOBS:,}"
+        )
+    sources = defaultdict(list)
+    for record in source_records:
+        sources[str(record.read(Columns.job)).casefold()].append(record)
+    jobs = []
+    first_rows: dict[str, Record] = {}
+    for record in records:
+        if job := read_job(record, lookup, sources):
+            jobs.append(job)
+        name = job.name if job else str(value_of(record.cells.get("job", ""))).strip()
+        if name and (first := first_rows.setdefault(name.casefold(), record)) is not record:
+            record.refuse("job", f"two jobs are named {quoted(name)}; the first is at {first.place}")
+    return jobs
+
+
+def _read_settings(records: list[Record]) -> tuple[dict[str, Value], frozenset[str]]:
+    lines = {normalised(name): line for name, line in SETTINGS.items()}
+    settings = default_settings(date.today())
+    rows: dict[str, Record] = {}
+    for record in records:
+        word = str(value_of(record.cells.get("setting", "")))
+        line = lines.get(normalised(word))
+        if line is None:
+            hint = did_you_mean(word, SETTINGS) or f"; the settings are {', '.join(SETTINGS)}"
+            record.refuse("setting", f"there is no setting {quoted(word)}{hint}")
+        elif (first := rows.setdefault(line.name, record)) is not record:
+            record.refuse("setting", f"{line.name} is set twice; first at {first.place}")
+        elif (value := record.read(line, "value")) is not None:
+            settings[line.name] = value
+    return settings, frozenset(["as_of", *(name for name, record in rows.items() if name in record.given)])

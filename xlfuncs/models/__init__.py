@@ -1,1 +1,0 @@
-"""The vendors' formulas, one file per system."""

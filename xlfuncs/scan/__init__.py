@@ -1,0 +1,1 @@
+"""A folder of files to facts and a draft job list."""

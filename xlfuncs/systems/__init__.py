@@ -1,0 +1,1 @@
+"""One folder for each vendor. None imports another."""

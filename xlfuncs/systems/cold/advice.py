@@ -1,0 +1,48 @@
+"""Advice on Fabasoft COLD imports."""
+
+from collections.abc import Iterator
+
+from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage
+from xlfuncs.plan.outlook import Outlook
+from xlfuncs.plan.results import Finding
+from xlfuncs.systems.cold.addresses import PLACED_BACKLINKS, ColdImport
+
+SMALLEST_BUFFER = 1_000_000
+
+
+def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
+    for use in uses:
+        if use.job.inputs["commitdir_deleted"]:
+            yield use.finding(
+                ACTION,
+                f"Deleting COMMITDIR makes the Kernel forget its preallocated block, which loses "
+                f"{use.value(ColdImport.leftover):,.0f} addresses a run at this volume, and at worst nearly "
+                f"{use.sized.temporary:,}. Stop deleting COMMITDIR on this server.",
+            )
+        if float(use.job.inputs["folio_version"]) < PLACED_BACKLINKS.value:
+            counted = (
+                "They are counted." if use.job.inputs["backlinks"] else "None is counted: give backlinks."
+            )
+            yield use.finding(
+                ACTION,
+                f"Before Folio 2014, backlinks ignore object placement and take addresses in "
+                f"{use.job.target_container} too. {counted} Keep a buffer of 1 to 2 million addresses there.",
+            )
+    for usage in usages:
+        if usage.sized.runs_out:
+            yield usage.finding(
+                ACTION,
+                f"It reaches its buffer on {usage.sized.runs_out}. Create new COO Stores by then, and set "
+                "the object placement of the imported object classes to them. COLD_NEW_STORES says how "
+                "many.",
+            )
+        if usage.outlook[Outlook.held_back] < SMALLEST_BUFFER:
+            yield usage.finding(
+                ADVICE, "Fabasoft recommends a buffer of 1 to 2 million addresses. Raise reserve."
+            )
+        yield usage.finding(
+            ADVICE,
+            "COLD takes each new block from the store that gave the last one, so the stores of one object "
+            "placement fill unevenly. Check the free addresses of each regularly. Do not delete COMMITDIR: "
+            "it holds the unused addresses that the next import reuses.",
+        )

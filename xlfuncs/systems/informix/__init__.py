@@ -1,0 +1,1 @@
+"""Informix XPS."""

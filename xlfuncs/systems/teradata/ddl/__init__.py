@@ -1,0 +1,1 @@
+"""Teradata's table definitions."""

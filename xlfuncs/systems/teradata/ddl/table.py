@@ -1,0 +1,164 @@
+"""One Teradata table: its fallback, journal, columns and non-unique secondary indexes (NUSIs).
+
+It works from sqlglot's tokens, since sqlglot's parser gives up on tables as SHOW TABLE prints them.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sqlglot import Dialect
+from sqlglot.errors import SqlglotError
+from sqlglot.tokenizer_core import TokenType
+
+from xlfuncs.errors import quoted
+from xlfuncs.files.sql_names import qualified, teradata_name
+from xlfuncs.systems.teradata.ddl.data_types import read_type
+
+# These are matched against the words that `sql_words` gives.
+_FALLBACK = re.compile(r"(?<!\S)(NO )?FALLBACK\b")
+_JOURNAL = re.compile(r"(?<!\S)(NO |DUAL )?(?:NOT LOCAL |LOCAL )?(BEFORE |AFTER )?JOURNAL\b(?! TABLE)")
+_KEY = re.compile(
+    r"(?<!\S)(?P<kind>UNIQUE |PRIMARY (?:AMP )?)?INDEX (?:[^ (]++ ){0,2}\( (?P<columns>[^()]*+)\)"
+    r"(?P<by_value> ORDER BY (?!HASH))?"
+)
+_INDEX_WORDS = ("UNIQUE", "PRIMARY", "PARTITION", "INDEX")
+_NOT_A_COLUMN = {"CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "INDEX", "PERIOD"}
+
+
+@dataclass
+class Table:
+    """`fallback` and `journal` are None where the DDL leaves them to the database's defaults."""
+
+    name: str
+    line: int
+    database: str = ""
+    """That of the DATABASE statement before it."""
+    fallback: bool | None = None
+    journal: str | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    keys: dict[tuple[frozenset[str], bool], int | None] = field(default_factory=dict)
+    """Each NUSI's width, by its columns and whether it is in order of value: no two can share both."""
+    unknown: str = ""
+    """Why its indexes are not all known, if they are not."""
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def parts(self) -> tuple[str, ...]:
+        return teradata_name(qualified(self.name, self.database))
+
+    @property
+    def key_widths(self) -> list[int | None]:
+        return list(self.keys.values())
+
+    @property
+    def nusis(self) -> int | None:
+        return None if self.unknown else len(self.key_widths)
+
+    @property
+    def index_bytes(self) -> float | None:
+        if self.unknown or None in self.key_widths:
+            return None
+        return sum(filter(None, self.key_widths)) / max(len(self.key_widths), 1)
+
+
+def sql_words(sql: str) -> list[str] | None:
+    """Words in capitals. Quoted text is one word, which is never a keyword."""
+    try:
+        # The bracket keeps sqlglot from taking the text as a command that is not to be split.
+        tokens = Dialect().tokenize(f"({sql.replace('#', '_')}")[1:]
+    except SqlglotError:
+        return None
+    words = []
+    for token in tokens:
+        if token.token_type is TokenType.IDENTIFIER:
+            words.append('"' + re.sub(r"[\s(),]", "_", token.text.upper()))
+        elif token.token_type.name.endswith("STRING"):
+            words.append("''")
+        else:
+            words += token.text.upper().split()
+    return words
+
+
+def define(table: Table, words: list[str] | None) -> None:
+    if words is None:
+        table.unknown = f"line {table.line}: a quote in the table's definition is never closed"
+        return
+    options, elements, indexes = _sections(words)
+    set_options(table, " ".join(options))
+    if "AS" in options or not elements or indexes[:1] == ["AS"]:
+        table.unknown = f"line {table.line}: the table is cut short, or copies another; use its SHOW TABLE"
+        return
+    for name, *declaration in filter(None, elements):
+        if name not in _NOT_A_COLUMN or (name == "PERIOD" and declaration[:1] != ["FOR"]):
+            table.columns[name.lstrip('"')] = " ".join(declaration)
+    if {"FALLBACK", "JOURNAL"} & set(indexes) or not table.columns or _stops_short(indexes):
+        table.unknown = f"line {table.line}: the table's definition cannot be read; use its SHOW TABLE"
+    # Each such constraint is an index, and one becomes the primary index where the table states none.
+    constraints = sum(bool({"UNIQUE", "PRIMARY"} & set(element)) for element in elements)
+    if constraints > ("PRIMARY" not in indexes):
+        _warn_of_unique_index(table, table.line)
+    add_indexes(table, " ".join(words[len(options) :]), table.line)
+
+
+def _stops_short(words: list[str]) -> bool:
+    if not words or words[-3:] == ["NO", "PRIMARY", "INDEX"]:
+        return False
+    in_keyword = words[-2:-1] != ["BY"] and any(key.startswith(words[-1]) for key in _INDEX_WORDS)
+    return in_keyword or words.count("(") != words.count(")")
+
+
+def _sections(words: list[str]) -> tuple[list[str], list[list[str]], list[str]]:
+    """What stands before the column list, each element of that list, and what follows it."""
+    start = words.index("(") if "(" in words else len(words)
+    elements: list[list[str]] = [[]]
+    depth = 1
+    for at in range(start + 1, len(words)):
+        depth += (words[at] == "(") - (words[at] == ")")
+        if not depth:
+            return words[:start], elements, words[at + 1 :]
+        if depth == 1 and words[at] == ",":
+            elements.append([])
+        else:
+            elements[-1].append(words[at])
+    return words[:start], [], []
+
+
+def set_options(table: Table, options: str) -> None:
+    if fallback := _FALLBACK.search(options):
+        table.fallback = not fallback[1]
+    for copies, image in _JOURNAL.findall(options):
+        code = copies[:1] or "S"
+        before, after = list(table.journal or "NN")
+        table.journal = (before if image == "AFTER " else code) + (after if image == "BEFORE " else code)
+
+
+def add_indexes(table: Table, clauses: str, line: int) -> None:
+    clauses = clauses.replace("NO PRIMARY INDEX", "")
+    keys = list(_KEY.finditer(clauses))
+    if len(keys) != clauses.split().count("INDEX"):
+        table.unknown = f"line {line}: an index cannot be read; use the table's SHOW TABLE"
+    for key in keys:
+        if key["kind"] == "UNIQUE ":
+            _warn_of_unique_index(table, line)
+        elif not key["kind"]:
+            columns = [column.strip(' "') for column in key["columns"].split(",")]
+            widths = [_key_width(table, column, line) for column in columns]
+            width = None if None in widths else sum(filter(None, widths))
+            table.keys[frozenset(columns), bool(key["by_value"])] = width
+
+
+def _warn_of_unique_index(table: Table, line: int) -> None:
+    table.warnings.append(
+        f"line {line}: {table.name} has a unique secondary index, which is not sized; the "
+        "traditional MultiLoad protocol needs it dropped before the load"
+    )
+
+
+def _key_width(table: Table, column: str, line: int) -> int | None:
+    declaration = table.columns.get(column, "")
+    # UNICODE is stored in two bytes a character, as GRAPHIC is.
+    if known := read_type(declaration.replace("SET UNICODE", "SET GRAPHIC")):
+        return known.width
+    table.warnings.append(f"line {line}: index column {quoted(column)} has no type of known width")
+    return None

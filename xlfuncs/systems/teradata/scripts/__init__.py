@@ -1,0 +1,1 @@
+"""The scripts of Teradata's load utilities."""
