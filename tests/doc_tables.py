@@ -4,13 +4,10 @@ import re
 
 from xlfuncs.calc.model import Constant, Step, lines_behind
 from xlfuncs.calc.spelling import spell_value
-from xlfuncs.catalogue import FAMILIES, FUNCTIONS, SYSTEMS, functions_of
-from xlfuncs.examples import EXAMPLES
+from xlfuncs.catalogue import FUNCTIONS, SYSTEMS, VENDORS
 from xlfuncs.explain import symbols
 from xlfuncs.plan.outlook import RESULTS
 from xlfuncs.systems.informix.onutil import FIRST_CHUNK
-from xlfuncs.systems.neoview import mode as neoview_mode
-from xlfuncs.systems.teradata import field_bytes
 
 _JOB_LINES = [line for system in SYSTEMS.values() for line in system.lines]
 _FUNCTION_LINES = [line for function in FUNCTIONS.values() for line in function.lines]
@@ -26,13 +23,17 @@ def _table(header, rows):
 
 def functions():
     def row(function):
-        example = EXAMPLES[function.name]
+        example = function.example
         vendor = " **V**" if example.printed else ""
-        return f"`{function}`", function.summary, f"`{example}` = `{spell_value(example.result)}`{vendor}"
+        return (
+            f"`{function}`",
+            function.summary,
+            f"`{function.example_call}` = `{spell_value(example.result)}`{vendor}",
+        )
 
     return "\n".join(
-        f"### {title}\n\n" + _table(["Function", "Gives", "Example"], map(row, functions_of(family)))
-        for family, (title, _) in FAMILIES.items()
+        f"### {vendor.title}\n\n" + _table(["Function", "Gives", "Example"], map(row, vendor.functions))
+        for vendor in VENDORS
     )
 
 
@@ -94,8 +95,7 @@ def constants():
 
 def assumptions():
     stated = {line.assumes: line.label for line in _LINES if line.assumes}
-    stated |= dict.fromkeys(field_bytes.ASSUMPTIONS, "Field widths")
-    stated |= dict.fromkeys(neoview_mode.ASSUMPTIONS, "Extract mode")
+    stated |= {text: topic for v in VENDORS for topic, texts in v.assumptions.items() for text in texts}
     return _table(["Where", "We assume"], ((label, text) for text, label in stated.items()))
 
 

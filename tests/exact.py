@@ -132,6 +132,8 @@ _NUMBERS = {
     "sql_statements": (0, 50, 0, []),
     "minutes": (0, 600, 1, [59, 60]),
     "varchar_bytes": (0, 255, 0, []),
+    "temporary_bytes": (0, 10**11, 0, []),
+    "kept_bytes": (0, 10**9, 0, []),
     "kept_row_bytes": (0, 500, 1, [1.1]),
     "row_bytes": (0, 40_000, 0, [1]),
     "lob_bytes": (0, 2**31, 0, [34_816, 34_817, 139_263, 139_264]),

@@ -1,7 +1,7 @@
 import pytest
 
 from xlfuncs import SIZING_EXPLAIN, STAGING_BYTES
-from xlfuncs.examples import EXAMPLES
+from xlfuncs.catalogue import FUNCTIONS
 
 
 def test_it_shows_the_vendors_own_working():
@@ -11,9 +11,10 @@ def test_it_shows_the_vendors_own_working():
     assert rows[-1][1:4] == ["log_table = log_primary*2 = 130165*2", 260_330, "bytes"]
 
 
-@pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
-def test_the_last_row_is_the_result(example):
-    assert SIZING_EXPLAIN(example.function, *example.arguments)[-1][2] == example.result
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_last_row_is_the_result(name):
+    example = FUNCTIONS[name].example
+    assert SIZING_EXPLAIN(name, *example.arguments)[-1][2] == example.result
 
 
 @pytest.mark.parametrize(

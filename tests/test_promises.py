@@ -71,7 +71,7 @@ def test_json_keys():
         "max_transaction",
     }
     assert set(answer["containers"][0]) == set(container.split())
-    assert set(answer["findings"][0]) == {"level", "job", "container", "message", "command"}
+    assert set(answer["findings"][0]) == {"level", "job", "container", "message", "command", "code"}
 
 
 def test_a_workbook_of_format_1_still_reads_whole():
@@ -90,5 +90,5 @@ def test_importing_and_calc_load_no_heavy_library():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "xlfuncs.systems.cold.addresses" in loaded
+    assert "xlfuncs.systems.cold" in loaded
     assert not {"xlwings", "openpyxl", "xlsxwriter", "sqlglot", "rich", "bs4"} & set(loaded)

@@ -84,6 +84,10 @@ else:
     }
 
     def __getattr__(name: str) -> object:
+        for vendor in import_module("xlfuncs.catalogue").VENDORS:
+            for function in vendor.published:
+                if function.__name__ == name:
+                    return function
         if name not in _MODULES:
             raise AttributeError(f"module 'xlfuncs' has no attribute {name!r}")
         return getattr(import_module(f"xlfuncs.{_MODULES[name]}"), name)

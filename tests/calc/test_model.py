@@ -36,7 +36,7 @@ def test_a_model_cannot_inherit():
 
 def test_a_signature_cannot_disagree_with_its_model():
     with pytest.raises(TypeError, match="default of b"):
-        publishes(Box.both)(lambda a, b=3: None)
+        publishes(Box.both, None)(lambda a, b=3: None)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from xlfuncs import FileError
-from xlfuncs.joblist.lookup import FileLookup
+from xlfuncs.catalogue import SYSTEMS
+from xlfuncs.files.references import FileCache, References
+from xlfuncs.joblist import lookup
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "scripts"
 
@@ -21,7 +23,7 @@ def folder(tmp_path):
 @pytest.fixture
 def look_up(folder):
     def run(system, typed=None, **references):
-        origins = FileLookup(None, lambda *progress: None).origins(system, references, folder, typed or {})
+        origins = lookup.look_up(SYSTEMS[system], References(references, folder, FileCache()), typed or {})
         by_input = {origin.input: origin for origin in origins}
         assert len(by_input) == len(origins)
         return by_input
@@ -91,11 +93,11 @@ def test_the_largest_record_is_never_undersized(look_up, typed, expected):
 
 def test_a_data_file_is_streamed_once_and_only_when_needed(folder):
     reports = []
-    lookup = FileLookup(None, lambda *progress: reports.append(progress))
-    job = ("informix", {"data": "documents.unl"}, folder)
-    lookup.origins(*job, {"rows": 1, "row_bytes": 1, "lob_bytes": 1})
-    assert (reports, lookup.files) == ([], {(folder / "documents.unl").resolve()})
-    assert lookup.origins(*job, {}) == lookup.origins(*job, {})
+    cache = FileCache(None, lambda *progress: reports.append(progress))
+    job = (SYSTEMS["informix"], References({"data": "documents.unl"}, folder, cache))
+    lookup.look_up(*job, {"rows": 1, "row_bytes": 1, "lob_bytes": 1})
+    assert (reports, cache.named) == ([], {(folder / "documents.unl").resolve()})
+    assert lookup.look_up(*job, {}) == lookup.look_up(*job, {})
     assert len(reports) == 1
 
 

@@ -7,7 +7,6 @@ from hypothesis import given
 import xlfuncs
 from tests import exact
 from xlfuncs.catalogue import FUNCTIONS
-from xlfuncs.examples import EXAMPLES
 
 
 def test_every_arithmetic_function_has_separate_arithmetic():
@@ -27,7 +26,7 @@ def test_equals_exact_fractions(name, rng):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_shown_example_is_right(name):
-    _, arguments, result, _ = EXAMPLES[name]
+    arguments, result, _ = FUNCTIONS[name].example
     assert getattr(xlfuncs, name)(*arguments) == result
 
 

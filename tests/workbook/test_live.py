@@ -39,6 +39,7 @@ def sensitive(build, tmp_path_factory):
         cold | {"job": "cold", "folio_version": 2012, "commitdir_deleted": "yes"},
         kept | {"job": "neoview_extract", "system": "neoview_extract", "mode": "parallel", "partitions": 8},
         loader | kept | {"job": "neoview_load"},
+        {"job": "other", "system": "other", "temporary_bytes": 5, "kept_bytes": 5},
     ]
     capacity = [{"container": "multiload", "free": 9_000_000, "price": 1000}]
     return build(write_plan(tmp_path_factory.mktemp("plan"), jobs, capacity))

@@ -10,8 +10,13 @@ from xlfuncs.calc.model import Constant, Line, Step
 from xlfuncs.calc.units import TOO_LARGE
 from xlfuncs.errors import OUT_OF_RANGE, SizingError, quoted
 
-_INLINE = {name: f"({{}} {name} {{}})" for name in ("+", "-", "*", "<", ">", ">=")}
-_INLINE |= {"=": "({} == {})", "/": "({0} / {1} if {1} else nan)", "IF": "({1} if {0} else {2})"}
+_INLINE = {name: f"({{}} {name} {{}})" for name in ("+", "-", "*", "<", ">", "<=", ">=")}
+_INLINE |= {
+    "=": "({} == {})",
+    "<>": "({} != {})",
+    "/": "({0} / {1} if {1} else nan)",
+    "IF": "({1} if {0} else {2})",
+}
 
 
 class _Code(str):

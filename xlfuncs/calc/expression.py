@@ -28,6 +28,12 @@ class Expr:
     def __truediv__(self, other: Operand) -> Expr:
         return Operation("/", _divide, self, other)
 
+    def __pow__(self, other: Operand) -> Expr:
+        return Operation("^", _power, self, other)
+
+    def __le__(self, other: Operand) -> Expr:
+        return Operation("<=", operator.le, self, other)
+
     def __lt__(self, other: Operand) -> Expr:
         return Operation("<", operator.lt, self, other)
 
@@ -39,6 +45,9 @@ class Expr:
 
     def equals(self, other: Operand) -> Expr:
         return Operation("=", operator.eq, self, other)
+
+    def differs(self, other: Operand) -> Expr:
+        return Operation("<>", operator.ne, self, other)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a formula has no truth value yet: use if_, smaller or larger")
@@ -78,6 +87,18 @@ def if_(condition: Expr, then: Operand, otherwise: Operand) -> Expr:
     return Operation("IF", lambda holds, yes, no: yes if holds else no, condition, then, otherwise)
 
 
+def all_of(*conditions: Expr) -> Expr:
+    return Operation("AND", lambda *held: all(held), *conditions)
+
+
+def any_of(*conditions: Expr) -> Expr:
+    return Operation("OR", lambda *held: any(held), *conditions)
+
+
+def logarithm(amount: Expr) -> Expr:
+    return Operation("LN", lambda value: math.log(value) if value > 0 else math.nan, amount)
+
+
 def smaller(first: Operand, second: Operand) -> Expr:
     return Operation("MIN", min, first, second)
 
@@ -107,6 +128,13 @@ def lookup(key: Expr, table: Mapping[str, Operand]) -> Expr:
 def _divide(dividend: float, divisor: float) -> float:
     # A column is evaluated whole, the branches that IF discards included.
     return dividend / divisor if divisor else math.nan
+
+
+def _power(base: float, exponent: float) -> float:
+    try:
+        return math.pow(base, exponent)
+    except (OverflowError, ValueError):
+        return math.inf
 
 
 # Spreadsheets round the 15-digit value, so that 100 * 1.1 goes up to 110, not 111. Only a value next to

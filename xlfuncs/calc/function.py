@@ -46,10 +46,21 @@ class Argument(NamedTuple):
         return f"[{self.name}]" if default is None else f"[{self.name}={spell_value(default)}]"
 
 
+class Example(NamedTuple):
+    """A `printed` result is the vendor's. The others were worked out apart from this code."""
+
+    arguments: tuple[Value, ...]
+    result: Value
+    printed: bool = False
+
+
 class Function:
     """`step` is the published step of an arithmetic function; the others run their own Python body."""
 
-    def __init__(self, declared: Callable[..., Any], inputs: dict[str, Input], step: Step | None) -> None:
+    def __init__(
+        self, declared: Callable[..., Any], inputs: dict[str, Input], step: Step | None, example: Example
+    ) -> None:
+        self.example = example
         self.name = declared.__name__
         self.description = inspect.cleandoc(declared.__doc__ or "")
         self.summary = " ".join(self.description.split("\n\n")[0].split())
@@ -65,6 +76,10 @@ class Function:
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(map(str, self.arguments))})"
+
+    @property
+    def example_call(self) -> str:
+        return f"{self.name}({', '.join(map(spell_value, self.example.arguments))})"
 
     @property
     def assumptions(self) -> list[str]:
@@ -130,17 +145,17 @@ def _read_column(argument: Argument, column: list[Any]) -> tuple[list[Any], dict
     return values, refused
 
 
-def publishes(step: Step) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def publishes(step: Step, example: Example) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Makes a `def` return a model's step. Its parameters name the model's inputs."""
     inputs = {name: line for name, line in vars(step.owner).items() if isinstance(line, Input)}
-    return lambda declared: _callable(declared, Function(declared, inputs, step))
+    return lambda declared: _callable(declared, Function(declared, inputs, step, example))
 
 
-def takes(**inputs: Input) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def takes(example: Example, /, **inputs: Input) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Makes a worksheet function of ordinary Python. Its body gets arguments that are already read."""
     for name, line in inputs.items():
         line.name = name
-    return lambda declared: _callable(declared, Function(declared, inputs, None))
+    return lambda declared: _callable(declared, Function(declared, inputs, None, example))
 
 
 def definition(published: object) -> Function:

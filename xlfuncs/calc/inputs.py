@@ -72,10 +72,13 @@ class Number(Input):
         *,
         least: float = 0,
         most: float = math.inf,
+        words: tuple[str, ...] = (),
     ) -> None:
+        """`words` may stand in place of a number."""
         super().__init__(label, unit, default, assumes)
         self.least = least
         self.most = most
+        self.words = words
         kind = "a whole number" if self.whole else "a number"
         if unit is Unit.SHARE:
             self.rule = f"a percentage from {least:.0%} to {most:.0%}"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from xlfuncs.calc.expression import Expr, Literal, Operation, Value
 from xlfuncs.calc.model import Line
 
-_BINDING = {"=": 1, "<>": 1, "<": 1, ">": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4}
+_BINDING = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 
 
 class Reference(Literal):

@@ -20,8 +20,17 @@ _COMMANDS = {
     "calc": ("call one function", "xlfuncs calc MLOAD_LOG_BYTES 15000000 checkpoint=100000 --explain"),
     "size": ("show what runs out when, and each job's space", "xlfuncs size workbooks/quarter --check"),
     "build": ("turn job lists into a live workbook", "xlfuncs build workbooks/quarter -o quarter.xlsx"),
+    "update": (
+        "move a plan on to a later day",
+        "xlfuncs update plan.xlsx free.csv --as-of 2027-02-01 -o next.xlsx",
+    ),
+    "compare": ("say what changed between two plans, and why", "xlfuncs compare plan.xlsx next.xlsx"),
     "template": ("write a workbook to start from", "xlfuncs template plan -o plan.xlsx"),
     "scan": ("read scripts, DDL, data files and SQL", "xlfuncs scan workbooks/scanned/files -o jobs.csv"),
+    "add-functions": (
+        "put the functions into your own workbook",
+        "xlfuncs add-functions mine.xlsx -o new.xlsx",
+    ),
     "addin": ("build, install or check the Excel add-in", "xlfuncs addin install"),
 }
 
@@ -63,7 +72,7 @@ def _run(argv: list[str]) -> int:
             name, help=summary, description=description, epilog=epilog, formatter_class=layout
         )
     name = parser.parse_args(argv[:1] or ["--help"]).command
-    command = import_module(f"xlfuncs.cli.{name}_command")
+    command = import_module(f"xlfuncs.cli.{name.replace('-', '_')}_command")
     command.add_arguments(commands.choices[name])
     status: int = command.run(commands.choices[name].parse_intermixed_args(argv[1:]))
     sys.stdout.flush()

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from xlfuncs.catalogue import FAMILIES, functions_of
+from xlfuncs.catalogue import VENDORS
 from xlfuncs.cli.terminal import print_paragraph
 from xlfuncs.explain import SIZING_EXPLAIN
 
@@ -12,9 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    for number, (family, (title, _)) in enumerate(FAMILIES.items()):
-        print(f"\n{title}" if number else title)
-        for function in functions_of(family):
+    for number, vendor in enumerate(VENDORS):
+        print(f"\n{vendor.title}" if number else vendor.title)
+        for function in vendor.functions:
             print_paragraph(str(function), "  ")
             print_paragraph(function.summary, "      ")
     print("  SIZING_EXPLAIN(function, arguments...)")

@@ -1,17 +1,16 @@
 """The columns of a plan's tables."""
 
-import re
-import unicodedata
 from datetime import date
 
 from xlfuncs.calc.dates import serial
 from xlfuncs.calc.expression import Value
-from xlfuncs.calc.inputs import Choice, Input, Number, Text, Whole
+from xlfuncs.calc.inputs import Choice, Input, Number, Whole
 from xlfuncs.calc.model import Model, Step
+from xlfuncs.calc.text_inputs import UNPRINTABLE as UNPRINTABLE
+from xlfuncs.calc.text_inputs import Name
+from xlfuncs.calc.text_inputs import Note as Note
 from xlfuncs.calc.units import Unit
 from xlfuncs.catalogue import SYSTEMS
-from xlfuncs.errors import quoted
-from xlfuncs.joblist.lookup import REFERENCES
 from xlfuncs.plan.outlook import RESULTS, WORKING, Outlook
 
 WAVES = 24
@@ -20,37 +19,6 @@ MOST_CONTAINERS = 1_000
 SAME_CONTAINER = "(same)"
 # As a number, a disk's default of 0 would stay in a row that is reused for a COO Store.
 DEFAULT_RESERVE = "(default)"
-
-# XML cannot hold these, and a terminal would obey them.
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-class Note(Text):
-    """Free text. A cell holds 32,767 UTF-16 units, and a character can take two."""
-
-    longest = 16_000
-
-    def read(self, value: object) -> str:
-        if isinstance(value, date):
-            value = value.isoformat().removesuffix("T00:00:00")
-        text = UNPRINTABLE.sub("", quoted(value) if isinstance(value, bool | float) else str(value))
-        if len(text) > self.longest:
-            raise self.refusal(value, advice=f", which has {len(text):,}")
-        return text.replace("\r\n", "\n").replace("\r", "\n").strip()
-
-    @property
-    def rule(self) -> str:  # type: ignore[override]
-        return f"text of at most {self.longest:,} characters"
-
-
-class Name(Note):
-    longest = 255
-
-    def read(self, value: object) -> str:
-        name = " ".join(unicodedata.normalize("NFC", super().read(value)).split())
-        if not name:
-            raise self.refusal(value, advice=", which shows nothing")
-        return name
 
 
 class Columns(Model):
@@ -87,7 +55,7 @@ JOB_COLUMNS = _by_name(
     Columns.note,
 )
 SYSTEM_COLUMNS = _by_name(*(line for system in SYSTEMS.values() for line in system.inputs))
-FILE_COLUMNS = {name for names in REFERENCES.values() for name in names}
+FILE_COLUMNS = {name for system in SYSTEMS.values() for name in system.file_columns}
 CAPACITY_COLUMNS = _by_name(
     Columns.container, Outlook.free, Outlook.reserve, Outlook.skew, Outlook.price, Columns.note
 )

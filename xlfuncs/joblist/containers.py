@@ -85,4 +85,4 @@ def _read(record: Record, name: str, unit: Unit | None) -> Container:
     skew, price, note = map(record.read, (Outlook.skew, Outlook.price, Columns.note))
     if unit is Unit.ADDRESSES and price is not None:
         record.warn("price", f"{quoted(name)} counts addresses, so a price per GB gives it no cost")
-    return Container(name, unit, free, reserve, skew if "skew" in record.given else None, price, note)
+    return Container(name, unit, free, reserve, skew if "skew" in record.given else None, price, note=note)

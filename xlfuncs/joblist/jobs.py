@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from xlfuncs.calc.expression import Value
 from xlfuncs.catalogue import SYSTEMS
 from xlfuncs.errors import FileError, SizingError, quoted
+from xlfuncs.files.references import FileCache, References
 from xlfuncs.files.tables.grid import value_of
 from xlfuncs.joblist.cells import Record
 from xlfuncs.joblist.columns import FILE_COLUMNS, INPUT_COLUMNS, JOB_COLUMNS, SAME_CONTAINER, Columns, Note
-from xlfuncs.joblist.lookup import REFERENCES, FileLookup
+from xlfuncs.joblist.lookup import look_up
 from xlfuncs.plan.origin import Origin
 from xlfuncs.plan.plan import Job
 from xlfuncs.plan.system import System
@@ -38,7 +39,7 @@ def identifying_columns(system: System) -> list[str]:
     return ["job", *(line.name for line in system.inputs if line.default is None), "note"]
 
 
-def read_job(record: Record, lookup: FileLookup, sources: dict[str, list[Record]]) -> Job | None:
+def read_job(record: Record, cache: FileCache, sources: dict[str, list[Record]]) -> Job | None:
     if record.is_total("job") and not record.holds("system"):
         record.warn("job", "this row looks like a total, and is passed over")
         return None
@@ -51,14 +52,10 @@ def read_job(record: Record, lookup: FileLookup, sources: dict[str, list[Record]
         return None
     inputs = {line.name: record.read(line) for line in system.inputs}
     for column in record.cells:
-        unused = (
-            column not in inputs
-            and column not in JOB_COLUMNS
-            and column not in REFERENCES.get(system.name, ())
-        )
+        unused = column not in inputs and column not in JOB_COLUMNS and column not in system.file_columns
         if unused and record.holds(column):
             record.warn(column, f"{system.name} jobs do not use {column}, so its value is not carried over")
-    origins = _look_up(record, system, inputs, lookup)
+    origins = _look_up(record, system, inputs, cache)
     if origins is None:
         return None
     read_from_files = {origin.input for origin in origins}
@@ -77,30 +74,30 @@ def read_job(record: Record, lookup: FileLookup, sources: dict[str, list[Record]
         system,
         container,
         target,
-        int(wave),
-        every_days,
-        note,
         inputs,
-        given,
-        tuple(origins),
-        record.place,
+        wave=int(wave),
+        every_days=every_days,
+        note=note,
+        given=given,
+        origins=tuple(origins),
+        place=record.place,
     )
 
 
 def _look_up(
-    record: Record, system: System, inputs: dict[str, Value], lookup: FileLookup
+    record: Record, system: System, inputs: dict[str, Value], cache: FileCache
 ) -> list[Origin] | None:
     """Fills `inputs` from the files that the row names. None means that they could not be read."""
     references = {
         column: cell.strip() if isinstance(cell := value_of(record.cells[column]), str) else quoted(cell)
-        for column in REFERENCES.get(system.name, ())
+        for column in system.file_columns
         if record.holds(column)
     }
     if not references:
         return []
     typed = {name: value for name, value in inputs.items() if record.holds(name) and value is not None}
     try:
-        origins = lookup.origins(system.name, references, record.table.grid.path.parent, typed)
+        origins = look_up(system, References(references, record.table.grid.path.parent, cache), typed)
     except FileError as error:
         for problem in error.problems:
             record.refuse(", ".join(references), problem)

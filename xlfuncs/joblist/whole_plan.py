@@ -10,6 +10,7 @@ from xlfuncs.calc.expression import Value
 from xlfuncs.calc.inputs import normalised
 from xlfuncs.errors import FileError, did_you_mean, quoted
 from xlfuncs.files.paths import expand
+from xlfuncs.files.references import FileCache
 from xlfuncs.files.stream import Progress
 from xlfuncs.files.tables.book import OTHER_SPREADSHEETS, WORKBOOKS
 from xlfuncs.files.tables.grid import value_of
@@ -18,7 +19,6 @@ from xlfuncs.joblist.columns import MOST_JOBS, SETTINGS, Columns, default_settin
 from xlfuncs.joblist.containers import read_containers, respelt, warn_of_other_currencies
 from xlfuncs.joblist.files import HEADERS, PlanFile, read_file
 from xlfuncs.joblist.jobs import is_spare, read_job, warn_of_a_begun_job
-from xlfuncs.joblist.lookup import FileLookup
 from xlfuncs.joblist.table import Kind, Report
 from xlfuncs.plan.plan import Job, Plan
 
@@ -56,20 +56,22 @@ def read_paths(
     def records(kind: Kind) -> list[Record]:
         return [record for file in files for record in file.of_kind(kind)]
 
-    lookup = FileLookup(encoding, progress)
-    jobs = _read_jobs(records(Kind.JOBS), records(Kind.SOURCES), lookup)
+    cache = FileCache(encoding, progress)
+    jobs = _read_jobs(records(Kind.JOBS), records(Kind.SOURCES), cache)
     containers = read_containers(records(Kind.CAPACITY), jobs, report)
     settings, given = _read_settings(records(Kind.SETTINGS))
     warn_of_other_currencies(records(Kind.CAPACITY), str(settings["currency"]))
     for file in files:
-        if file.has_tables or file.path not in in_folders or file.path.resolve() not in lookup.files:
+        if file.has_tables or file.path not in in_folders or file.path.resolve() not in cache.named:
             _report_on(file, file.path in in_folders, report)
     if not jobs and not report.problems:
         report.problems.append(f"{', '.join(map(str, paths)) or 'no file given'}: no jobs found; {HEADERS}")
     if report.problems:
         raise FileError(*report.problems)
     jobs = [respelt(job, containers) for job in jobs]
-    return Plan(tuple(jobs), tuple(containers.values()), settings, given, tuple(report.warnings))
+    return Plan(
+        tuple(jobs), tuple(containers.values()), settings, given, SETTINGS, warnings=tuple(report.warnings)
+    )
 
 
 def _without_own_output(
@@ -104,7 +106,7 @@ def _report_on(file: PlanFile, in_folder: bool, report: Report) -> None:
         report.problems.append(f"{file.path}: no table found; {HEADERS}")
 
 
-def _read_jobs(records: list[Record], source_records: list[Record], lookup: FileLookup) -> list[Job]:
+def _read_jobs(records: list[Record], source_records: list[Record], cache: FileCache) -> list[Job]:
     spare = set(filter(is_spare, records))
     for record in filter(spare.__contains__, records):
         warn_of_a_begun_job(record)
@@ -119,7 +121,7 @@ def _read_jobs(records: list[Record], source_records: list[Record], lookup: File
     jobs = []
     first_rows: dict[str, Record] = {}
     for record in records:
-        if job := read_job(record, lookup, sources):
+        if job := read_job(record, cache, sources):
             jobs.append(job)
         name = job.name if job else str(value_of(record.cells.get("job", ""))).strip()
         if name and (first := first_rows.setdefault(name.casefold(), record)) is not record:

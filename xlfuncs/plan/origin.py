@@ -1,11 +1,13 @@
 """Where an input came from, when it was read from a file and not typed."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.expression import Value
 
 DECLARED = "declared"
 MEASURED = "measured"
+_MOST_WARNINGS = 10
 
 
 class Origin(NamedTuple):
@@ -18,3 +20,10 @@ class Origin(NamedTuple):
     """The file as the job list names it, with its line where it has one: "orders.mld, line 13"."""
     remark: str = ""
     """What ops should know or do about it. It becomes a finding."""
+
+
+def about_file(column: str, file: str, how: str, warnings: Sequence[str]) -> list[Origin]:
+    sentences = [f"{warning[0].upper()}{warning[1:]}." for warning in dict.fromkeys(warnings)]
+    if len(sentences) > _MOST_WARNINGS:
+        sentences[_MOST_WARNINGS:] = ["Run xlfuncs scan on the file for the other warnings."]
+    return [Origin(column, file, how, file, " ".join(sentences))] if sentences else []

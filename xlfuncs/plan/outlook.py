@@ -5,12 +5,10 @@ from xlfuncs.calc.expression import Expr, Operation, if_, larger, node, round_up
 from xlfuncs.calc.inputs import Choice, Number, Whole
 from xlfuncs.calc.model import Model, Step
 from xlfuncs.calc.units import GB, Unit
-from xlfuncs.systems.cold.addresses import BUFFER
-
-SHORT_NOW = "short now"
-SHORT_LATER = "short later"
-UNKNOWN = "unknown"
-FITS = "fits"
+from xlfuncs.plan.verdicts import FITS as FITS
+from xlfuncs.plan.verdicts import SHORT_LATER as SHORT_LATER
+from xlfuncs.plan.verdicts import SHORT_NOW as SHORT_NOW
+from xlfuncs.plan.verdicts import UNKNOWN as UNKNOWN
 
 # Unknown is empty text, here as in the sheet. It is never 0.
 BLANK = ""
@@ -62,7 +60,7 @@ class Outlook(Model):
     )
     held_back = Step(
         "Reserve, or its default",
-        if_(is_number(reserve), reserve, if_(unit.equals(Unit.ADDRESSES), BUFFER, 0)),
+        if_(is_number(reserve), reserve, if_(unit.equals(Unit.ADDRESSES), 2_000_000, 0)),
         Unit.BYTES,
     )
     usable = Step("Free less the reserve", if_(is_number(free), free - held_back, BLANK), Unit.BYTES)

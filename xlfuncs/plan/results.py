@@ -50,7 +50,9 @@ class Finding:
     job: str | None
     container: str | None
     message: str
-    command: str | None = None
+    command: str | None
+    code: str
+    """Stays the same from release to release, whatever the wording."""
 
 
 class Working(NamedTuple):

@@ -1,15 +1,57 @@
-"""What a plan needs to know of a system in order to size its jobs."""
+"""What a vendor's folder declares: its systems, and the demands that their jobs make."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.function import Function, definition
 from xlfuncs.calc.inputs import Input
-from xlfuncs.calc.model import Line, Step, lines_behind
+from xlfuncs.calc.model import Constant, Line, Step, lines_behind
 from xlfuncs.calc.units import Unit
+
+if TYPE_CHECKING:
+    from xlfuncs.files.references import References
+    from xlfuncs.plan.findings.usage import JobUse, Usage
+    from xlfuncs.plan.origin import Origin
+    from xlfuncs.plan.results import Finding
+
+Adviser = Callable[["list[JobUse]", "list[Usage]"], "Iterable[Finding]"]
+FileReader = Callable[["References", Mapping[str, Value]], "Sequence[Origin]"]
+
+
+def on_first_use(module: str, function: str) -> Callable[..., Any]:
+    """Stands for a reader or an adviser, so that Excel and `xlfuncs calc` do not wait for it to load."""
+    return lambda *arguments: getattr(import_module(module), function)(*arguments)
+
+
+class Lasts(StrEnum):
+    RUN = "run"
+    KEPT = "kept"
+
+
+@dataclass(frozen=True, eq=False)
+class Demand:
+    """Space that one run takes. A job sends it to the container in its `<role>_container` column."""
+
+    role: str
+    step: Step
+    lasts: Lasts
+    grows: bool = True
+    """Whether it is in proportion to the volume, so that growth, peak_factor and the cases scale it."""
+    reserve: Constant | None = None
+    """What its container leaves free, unless the capacity table says otherwise."""
+
+    @property
+    def unit(self) -> Unit:
+        return self.step.unit
+
+    @property
+    def column(self) -> str:
+        return f"{self.role}_container"
 
 
 class Call(NamedTuple):
@@ -31,18 +73,55 @@ class System:
     inputs: tuple[Input, ...]
     volumes: tuple[Input, ...]
     """The inputs that the volume_factor setting multiplies."""
-    temporary: Step
-    kept: Step
-    calls: Mapping[Step, Call]
+    demands: tuple[Demand, ...]
     example: Mapping[str, Value]
     """The first job of the system's template."""
+    leading: tuple[Input, ...] = ()
+    """The optional inputs that matter most. A sheet shows them beside the required ones."""
+    large_sizes: tuple[Input, ...] = ()
+    """The inputs that people say in MB or TB. A sheet has a unit beside each."""
+    other_names: tuple[str, ...] = ()
+    calls: Mapping[Step, Call] = field(default_factory=dict)
     reports: Mapping[str, Step] = field(default_factory=dict)
     """Further results of a job, by their key in the JSON."""
+    settings: tuple[Input, ...] = ()
+    """Settings of the whole plan that only its advice reads."""
+    advise: Adviser | None = None
+    """Gets the jobs of every system that names this same adviser, and the containers that they use."""
+    file_columns: tuple[str, ...] = ()
+    """Columns of a job list that name files, or say how to read them."""
+    read_files: FileReader | None = None
+    """Takes those columns and the typed inputs. An Origin may also settle a general column of the job."""
 
     @property
     def unit(self) -> Unit:
-        return self.temporary.unit
+        return self.demands[0].unit
+
+    @property
+    def temporary(self) -> Step:
+        return next(demand.step for demand in self.demands if demand.lasts is Lasts.RUN)
+
+    @property
+    def kept(self) -> Step:
+        return next(demand.step for demand in self.demands if demand.lasts is Lasts.KEPT)
 
     @cached_property
     def lines(self) -> list[Line]:
-        return lines_behind([*self.reports.values(), self.temporary, self.kept])
+        return lines_behind([*self.reports.values(), *(demand.step for demand in self.demands)])
+
+
+@dataclass(frozen=True, eq=False)
+class Vendor:
+    name: str
+    """Also the name of its template."""
+    title: str
+    published: tuple[Callable[..., Any], ...]
+    systems: tuple[System, ...] = ()
+    assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By topic, those that belong to no one step."""
+    scanner: Callable[..., Any] | None = None
+    """Makes what `xlfuncs scan` asks about files."""
+
+    @property
+    def functions(self) -> list[Function]:
+        return [definition(function) for function in self.published]

@@ -1,12 +1,14 @@
 """A job or a container as a finding looks at it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.evaluation import Evaluation
+from xlfuncs.calc.expression import Value
 from xlfuncs.calc.model import Step
 from xlfuncs.calc.units import Unit, format_amount
+from xlfuncs.plan.outlook import Outlook
 from xlfuncs.plan.plan import Job
 from xlfuncs.plan.results import Finding, SizedContainer, SizedJob
 
@@ -21,12 +23,13 @@ class JobUse(NamedTuple):
     sized: SizedJob
     steps: Evaluation
     row: int
+    settings: Mapping[str, Value]
 
     def value(self, step: Step) -> float:
         return float(self.steps[step][self.row])
 
-    def finding(self, level: str, text: str) -> Finding:
-        return Finding(level, self.job.name, None, f"{self.job.name}: {text}")
+    def finding(self, level: str, code: str, text: str) -> Finding:
+        return Finding(level, self.job.name, None, f"{self.job.name}: {text}", None, code)
 
 
 class Usage(NamedTuple):
@@ -36,11 +39,20 @@ class Usage(NamedTuple):
     """The jobs whose temporary space goes here."""
     keeping: list[JobUse]
 
-    def finding(self, level: str, text: str, command: str | None = None) -> Finding:
-        return Finding(level, None, self.sized.container, f"{self.sized.container}: {text}", command)
+    def finding(self, level: str, code: str, text: str, command: str | None = None) -> Finding:
+        return Finding(level, None, self.sized.container, f"{self.sized.container}: {text}", command, code)
 
     def amount(self, amount: float) -> str:
         return format_amount(amount, Unit(self.sized.unit))
+
+    @property
+    def reserve(self) -> float:
+        """As given, or the default of its jobs."""
+        return float(self.outlook[Outlook.held_back])
+
+    @property
+    def need_now(self) -> float:
+        return float(self.outlook[Outlook.need_now])
 
     def exactly(self, amount: float) -> str:
         """Whoever adds a rounded figure may add too little."""

@@ -1,11 +1,11 @@
 """Fabasoft COLD: object addresses that an import takes from a COO Store. Never bytes."""
 
 from xlfuncs.calc.expression import Expr, if_, larger, round_down, round_up
-from xlfuncs.calc.function import publishes
+from xlfuncs.calc.function import Example, publishes
 from xlfuncs.calc.inputs import Amount, Flag, Whole, YesNo
 from xlfuncs.calc.model import Constant, Model, Requirement, Source, Step
 from xlfuncs.calc.units import Unit
-from xlfuncs.plan.system import System, call
+from xlfuncs.plan.system import Demand, Lasts, System, call, on_first_use
 
 ARTICLE = Source(
     "Fabasoft knowledge base", "4 August 2017", "Fabasoft object address reservation during COLD data imports"
@@ -101,22 +101,22 @@ class ColdImport(Model):
     kept = _used_up(created, leftover, commitdir_deleted)
 
 
-@publishes(ColdStore.block)
+@publishes(ColdStore.block, Example((150, 10), 3000, printed=True))
 def COLD_PREALLOC(records_per_commit: Amount, threads: Amount) -> int:
     """Object addresses in the block that Fabasoft COLD preallocates."""
 
 
-@publishes(ColdStore.blocks)
+@publishes(ColdStore.blocks, Example((40_000, 150, 10), 14))
 def COLD_BLOCKS(objects: Amount, records_per_commit: Amount, threads: Amount) -> int:
     """Blocks of addresses that one COLD import takes."""
 
 
-@publishes(ColdStore.leftover)
+@publishes(ColdStore.leftover, Example((40_000, 150, 10), 2000))
 def COLD_LEFTOVER(objects: Amount, records_per_commit: Amount, threads: Amount) -> int:
     """Addresses unused in a COLD import's last block: reused next run, lost if COMMITDIR is deleted."""
 
 
-@publishes(ColdStore.runs_left)
+@publishes(ColdStore.runs_left, Example((5_000_000, 40_000, 150, 10), 75))
 def COLD_RUNS_LEFT(
     free_addresses: Amount,
     objects: Amount,
@@ -128,7 +128,7 @@ def COLD_RUNS_LEFT(
     """Whole COLD imports that fit in the whole blocks above a COO Store's buffer."""
 
 
-@publishes(ColdStore.new_stores)
+@publishes(ColdStore.new_stores, Example((20_000_000, 16_000_000), 2))
 def COLD_NEW_STORES(shortfall: Amount, store_addresses: Amount, buffer: Amount = 2_000_000) -> int:
     """COO Stores to add in order to cover a shortfall of addresses, each with its own buffer."""
 
@@ -145,8 +145,11 @@ COLD = System(
         ColdImport.commitdir_deleted,
     ),
     volumes=(ColdImport.objects, ColdImport.backlinks),
-    temporary=ColdImport.temporary,
-    kept=ColdImport.kept,
+    demands=(
+        Demand("temporary", ColdImport.temporary, Lasts.RUN, grows=False, reserve=BUFFER),
+        Demand("kept", ColdImport.kept, Lasts.KEPT, reserve=BUFFER),
+    ),
+    advise=on_first_use("xlfuncs.systems.cold.advice", "advise"),
     calls={
         ColdImport.temporary: call(COLD_PREALLOC, ColdImport.records_per_commit, ColdImport.threads),
         ColdImport.leftover: call(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage
-from xlfuncs.plan.outlook import Outlook
 from xlfuncs.plan.results import Finding
 from xlfuncs.systems.cold.addresses import PLACED_BACKLINKS, ColdImport
 
@@ -15,6 +14,7 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
         if use.job.inputs["commitdir_deleted"]:
             yield use.finding(
                 ACTION,
+                "cold-commitdir-deleted",
                 f"Deleting COMMITDIR makes the Kernel forget its preallocated block, which loses "
                 f"{use.value(ColdImport.leftover):,.0f} addresses a run at this volume, and at worst nearly "
                 f"{use.sized.temporary:,}. Stop deleting COMMITDIR on this server.",
@@ -25,6 +25,7 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             )
             yield use.finding(
                 ACTION,
+                "cold-backlinks",
                 f"Before Folio 2014, backlinks ignore object placement and take addresses in "
                 f"{use.job.target_container} too. {counted} Keep a buffer of 1 to 2 million addresses there.",
             )
@@ -32,16 +33,20 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
         if usage.sized.runs_out:
             yield usage.finding(
                 ACTION,
+                "cold-new-stores",
                 f"It reaches its buffer on {usage.sized.runs_out}. Create new COO Stores by then, and set "
                 "the object placement of the imported object classes to them. COLD_NEW_STORES says how "
                 "many.",
             )
-        if usage.outlook[Outlook.held_back] < SMALLEST_BUFFER:
+        if usage.reserve < SMALLEST_BUFFER:
             yield usage.finding(
-                ADVICE, "Fabasoft recommends a buffer of 1 to 2 million addresses. Raise reserve."
+                ADVICE,
+                "cold-small-buffer",
+                "Fabasoft recommends a buffer of 1 to 2 million addresses. Raise reserve.",
             )
         yield usage.finding(
             ADVICE,
+            "cold-uneven-stores",
             "COLD takes each new block from the store that gave the last one, so the stores of one object "
             "placement fill unevenly. Check the free addresses of each regularly. Do not delete COMMITDIR: "
             "it holds the unused addresses that the next import reuses.",

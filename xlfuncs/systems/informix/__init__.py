@@ -1,1 +1,17 @@
 """Informix XPS."""
+
+from xlfuncs.plan.system import Vendor
+from xlfuncs.systems.informix import onutil, staging
+
+VENDOR = Vendor(
+    name="informix",
+    title="Informix XPS pipe staging",
+    published=(
+        staging.STAGING_BYTES,
+        staging.STAGING_NEEDED,
+        staging.STAGING_READERS,
+        staging.STAGING_TEMPSPACE,
+        onutil.STAGING_COMMAND,
+    ),
+    systems=(staging.INFORMIX,),
+)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from xlfuncs.calc.units import SIZES, format_bytes
 from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage
-from xlfuncs.plan.outlook import SHORT_NOW, Outlook
 from xlfuncs.plan.results import Finding
+from xlfuncs.plan.verdicts import SHORT_NOW
 from xlfuncs.systems.informix.onutil import FIRST_CHUNK, STAGING_COMMAND
 from xlfuncs.systems.informix.staging import INFORMIX, THRESHOLD
 
@@ -19,24 +19,22 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             text = (
                 "Its largest row is within 136 KiB, so nothing is staged. One larger row would change that."
             )
-            yield use.finding(ADVICE, text)
+            yield use.finding(ADVICE, "informix-not-staged", text)
         elif row < SIZES["MiB"]:
             text = (
                 "Its largest row is under 1 MB, where the vendor's estimate is loose. Leave extra headroom."
             )
-            yield use.finding(ADVICE, text)
+            yield use.finding(ADVICE, "informix-loose-estimate", text)
     for usage in usages:
         staging = [use for use in usage.running if use.job.system is INFORMIX and use.sized.temporary]
         if not staging:
             continue
         # A temporary dbslice can take over the staging files, but nothing that is kept.
-        if (
-            usage.sized.verdict == SHORT_NOW
-            or 0 < (usage.sized.shortfall or 0) <= usage.outlook[Outlook.need_now]
-        ):
+        if usage.sized.verdict == SHORT_NOW or 0 < (usage.sized.shortfall or 0) <= usage.need_now:
             yield _add_dbslice(usage, staging)
         yield usage.finding(
             ADVICE,
+            "informix-dbspacetemp",
             "Name the staging space in DBSPACETEMP, which Informix recommends over PSORT_DBTEMP. Prefer "
             "temporary dbspaces to standard ones: onutil's CREATE TEMP DBSLICE spreads them evenly over "
             "the coservers, and CREATE TEMP DBSPACE adds more on one. Staging applies to delimited loads "
@@ -46,7 +44,7 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
 
 
 def _add_dbslice(usage: Usage, staging: list[JobUse]) -> Finding:
-    lacking = min(usage.outlook[Outlook.shortfall], usage.outlook[Outlook.need_now])
+    lacking = min(usage.sized.shortfall or 0, usage.need_now)
     coservers = min(int(use.job.inputs["coservers"]) for use in staging)
     slices = math.ceil(lacking / coservers / FIRST_CHUNK.value)
     size = math.ceil(lacking / coservers / slices)
@@ -54,6 +52,7 @@ def _add_dbslice(usage: Usage, staging: list[JobUse]) -> Finding:
     again = f" A first chunk holds at most 4 GB, so run it {slices:,} times, each with a new name and path."
     return usage.finding(
         ACTION,
+        "informix-add-dbslice",
         f"Add a temporary dbslice of {format_bytes(size)} on each coserver (sized for {coservers}) with "
         "this onutil command, putting in your own chunk path, then add it to "
         f"DBSPACETEMP.{again if slices > 1 else ''}",

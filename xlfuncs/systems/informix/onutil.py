@@ -3,7 +3,7 @@
 import math
 import re
 
-from xlfuncs.calc.function import takes
+from xlfuncs.calc.function import Example, takes
 from xlfuncs.calc.inputs import Amount, Input, Text, Whole
 from xlfuncs.calc.model import Constant, Source
 from xlfuncs.calc.units import GB, KIB, Unit
@@ -36,6 +36,10 @@ class Coserver(Input):
 
 
 @takes(
+    Example(
+        ("tmp", "/dev/t%c", 1025),
+        'CREATE TEMP DBSLICE tmp FROM COGROUP cogroup_all CHUNK "/dev/t%c" SIZE 2 KBYTES;',
+    ),
     name=Text("Name of the new dbslice or dbspace"),
     path=Text("Path of its first chunk; %c stands for the coserver's number"),
     size_bytes=Whole("Size on each coserver, at most 4 GB", Unit.BYTES, least=1),

@@ -1,11 +1,11 @@
 """Informix XPS: temporary space for staging large rows that are loaded through pipes."""
 
 from xlfuncs.calc.expression import if_, round_up, smaller
-from xlfuncs.calc.function import publishes
+from xlfuncs.calc.function import Example, publishes
 from xlfuncs.calc.inputs import Amount, Choice, Number, Whole
 from xlfuncs.calc.model import Constant, Model, Source, Step
 from xlfuncs.calc.units import KIB, Unit
-from xlfuncs.plan.system import System, call
+from xlfuncs.plan.system import Demand, Lasts, System, call, on_first_use
 
 GUIDE = Source("IBM Informix manual", "Extended Parallel Server", "Using Pipe Staging")
 
@@ -45,7 +45,7 @@ class PipeStaging(Model):
     kept = Step("Kept by each run", round_up(rows * kept_row_bytes), Unit.BYTES)
 
 
-@publishes(PipeStaging.per_reader)
+@publishes(PipeStaging.per_reader, Example((0, 40_960), 73_728, printed=True))
 def STAGING_BYTES(row_bytes: Amount, lob_bytes: Amount, page_kb: Amount = 4) -> int:
     """Bytes of staging file that one Informix reader (xlread) needs for the largest row.
 
@@ -53,17 +53,17 @@ def STAGING_BYTES(row_bytes: Amount, lob_bytes: Amount, page_kb: Amount = 4) -> 
     """
 
 
-@publishes(PipeStaging.needed)
+@publishes(PipeStaging.needed, Example((1, 139_264), True))
 def STAGING_NEEDED(row_bytes: Amount, lob_bytes: Amount) -> bool:
     """Whether Informix stages the row to disk: it does when the row is over 136 KiB."""
 
 
-@publishes(PipeStaging.readers)
+@publishes(PipeStaging.readers, Example((8, 4), 4))
 def STAGING_READERS(data_files: Amount, cpu_vps: Amount) -> int:
     """Informix readers (xlread) on a coserver: no more than its files or CPU virtual processors."""
 
 
-@publishes(PipeStaging.per_coserver)
+@publishes(PipeStaging.per_coserver, Example((377, 2_097_152, 8, 4), 8_996_324))
 def STAGING_TEMPSPACE(
     row_bytes: Amount, lob_bytes: Amount, data_files: Amount, cpu_vps: Amount, page_kb: Amount = 4
 ) -> int:
@@ -84,8 +84,15 @@ INFORMIX = System(
         PipeStaging.kept_row_bytes,
     ),
     volumes=(PipeStaging.rows,),
-    temporary=PipeStaging.temporary,
-    kept=PipeStaging.kept,
+    demands=(
+        Demand("temporary", PipeStaging.temporary, Lasts.RUN, grows=False),
+        Demand("kept", PipeStaging.kept, Lasts.KEPT),
+    ),
+    leading=(PipeStaging.rows, PipeStaging.kept_row_bytes),
+    large_sizes=(PipeStaging.lob_bytes, PipeStaging.kept_row_bytes),
+    advise=on_first_use("xlfuncs.systems.informix.advice", "advise"),
+    file_columns=("data",),
+    read_files=on_first_use("xlfuncs.systems.informix.from_files", "origins"),
     calls={
         PipeStaging.per_reader: call(STAGING_BYTES),
         PipeStaging.per_coserver: call(STAGING_TEMPSPACE),

@@ -13,6 +13,7 @@ def advise_extracts(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding
         if use.job.inputs["mode"] == "parallel":
             yield use.finding(
                 ADVICE,
+                "neoview-parallel",
                 f"It starts {use.sized.reports['processes']:,} Extractors and {threads}, and rows arrive in "
                 "no order. Its partitioning table (-pt) must be in the query; with a view, in the view, or "
                 "else among the tables joined to it. Run it serially if it has ORDER BY, or a join that "
@@ -25,6 +26,7 @@ def advise_extracts(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding
         )
         yield use.finding(
             ADVICE,
+            "neoview-serial",
             f"It runs serially, with one Extractor and {threads}.{why} The Extractor starts on a random "
             "segment and CPU; HP Support can restrict the segments.",
         )
@@ -41,5 +43,7 @@ def advise_loads(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             )
             memory = f"{use.sized.temporary:,} bytes"
             yield use.finding(
-                ACTION, f"The task takes {memory}, and the Loader refuses one over 2.8 GB. {fix}"
+                ACTION,
+                "neoview-loader-memory",
+                f"The task takes {memory}, and the Loader refuses one over 2.8 GB. {fix}",
             )

@@ -5,7 +5,7 @@ The query reader is imported inside the functions, since it loads sqlglot.
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from xlfuncs.calc.function import takes
+from xlfuncs.calc.function import Example, takes
 from xlfuncs.calc.inputs import Flag, Text, YesNo
 from xlfuncs.errors import quoted
 
@@ -71,7 +71,13 @@ def _restriction_broken(query: "Query", partitioning_table: str) -> str | None:
     return None if any(same_name(name, table) for table in allowed) else fault
 
 
-@takes(sql=_SQL, partitioning_table=_TABLE, views=_VIEWS, joins_safe=JOINS_SAFE)
+@takes(
+    Example(("SELECT * FROM TABLE_1;", "TABLE_1"), "parallel", printed=True),
+    sql=_SQL,
+    partitioning_table=_TABLE,
+    views=_VIEWS,
+    joins_safe=JOINS_SAFE,
+)
 def NEOVIEW_MODE(
     sql: str, partitioning_table: str | None = None, views: str | None = None, joins_safe: YesNo = False
 ) -> str:
@@ -84,7 +90,16 @@ def NEOVIEW_MODE(
     return decide(sql, partitioning_table, views, bool(joins_safe)).mode
 
 
-@takes(sql=_SQL, partitioning_table=_TABLE, views=_VIEWS, joins_safe=JOINS_SAFE)
+@takes(
+    Example(
+        ("SELECT * FROM t ORDER BY a", "t"),
+        "Serial, because the query has ORDER BY, and parallel Extractors would lose the order.",
+    ),
+    sql=_SQL,
+    partitioning_table=_TABLE,
+    views=_VIEWS,
+    joins_safe=JOINS_SAFE,
+)
 def NEOVIEW_REASON(
     sql: str, partitioning_table: str | None = None, views: str | None = None, joins_safe: YesNo = False
 ) -> str:
@@ -95,7 +110,9 @@ def NEOVIEW_REASON(
     return decide(sql, partitioning_table, views, bool(joins_safe)).reason
 
 
-@takes(sql=_SQL, partitioning_table=_TABLE, views=_VIEWS)
+@takes(
+    Example(("SELECT * FROM TABLE_1;", "TABLE_2"), False), sql=_SQL, partitioning_table=_TABLE, views=_VIEWS
+)
 def NEOVIEW_PT_VALID(sql: str, partitioning_table: str, views: str | None = None) -> bool:
     """Whether a table meets Neoview's restrictions on the partitioning table of an extract query.
 

@@ -1,11 +1,11 @@
 """HP Neoview: the Extractor's processes and threads, and the Loader's memory."""
 
 from xlfuncs.calc.expression import if_, round_down, round_up
-from xlfuncs.calc.function import publishes
+from xlfuncs.calc.function import Example, publishes
 from xlfuncs.calc.inputs import Amount, Choice, Number, Whole
 from xlfuncs.calc.model import Constant, Model, Source, Step
 from xlfuncs.calc.units import Unit
-from xlfuncs.plan.system import System, call
+from xlfuncs.plan.system import Demand, Lasts, System, call, on_first_use
 
 EXTRACTOR = Source("Neoview Database Administrator's Guide", "R2.2", "pages 123 to 125")
 LOADER = Source("Neoview Database Administrator's Guide", "R2.2", "pages 99 and 100")
@@ -62,24 +62,24 @@ class Load(Model):
     kept = Step("Kept by each run", round_up(rows * kept_row_bytes), Unit.BYTES)
 
 
-@publishes(Extract.processes)
+@publishes(Extract.processes, Example(("parallel", 64), 64, printed=True))
 def NEOVIEW_EXTRACTORS(mode: str, partitions: Amount) -> int:
     """Neoview Extractor processes: one for each partition in parallel mode, one in all in serial mode."""
 
 
-@publishes(Extract.linux_threads)
+@publishes(Extract.linux_threads, Example(("serial", 64, 3), 4))
 def NEOVIEW_THREADS(mode: str, partitions: Amount, outputs: Amount = 1) -> int:
     """Linux threads of a Neoview extract: a reader for each Extractor and a writer for each output."""
 
 
-@publishes(Load.temporary)
+@publishes(Load.temporary, Example((4, 128, 1000, 500), 196_000_000, printed=True))
 def NEOVIEW_LOADER_BYTES(
     input_files: Amount, partitions: Amount, transaction_rows: Amount, record_bytes: Amount
 ) -> int:
     """Bytes of memory that a Neoview Loader task takes. The Loader refuses a task over 2.8 GB."""
 
 
-@publishes(Load.max_transaction)
+@publishes(Load.max_transaction, Example((8, 256, 500), 7142))
 def NEOVIEW_MAX_TRANSACTION(input_files: Amount, partitions: Amount, record_bytes: Amount) -> int:
     """Rows in the largest transaction that keeps a Neoview Loader task within 2.8 GB."""
 
@@ -89,8 +89,14 @@ NEOVIEW_EXTRACT = System(
     title="Neoview extract",
     inputs=(Extract.mode, Extract.partitions, Extract.outputs, Extract.rows, Extract.kept_row_bytes),
     volumes=(Extract.rows,),
-    temporary=Extract.temporary,
-    kept=Extract.kept,
+    demands=(
+        Demand("temporary", Extract.temporary, Lasts.RUN, grows=False),
+        Demand("kept", Extract.kept, Lasts.KEPT),
+    ),
+    leading=(Extract.rows, Extract.kept_row_bytes),
+    advise=on_first_use("xlfuncs.systems.neoview.advice", "advise_extracts"),
+    file_columns=("sql", "views", "partitioning_table", "joins_safe"),
+    read_files=on_first_use("xlfuncs.systems.neoview.from_files", "origins"),
     reports={"processes": Extract.processes, "threads": Extract.linux_threads},
     calls={Extract.processes: call(NEOVIEW_EXTRACTORS), Extract.linux_threads: call(NEOVIEW_THREADS)},
     example={
@@ -113,8 +119,12 @@ NEOVIEW_LOAD = System(
         Load.kept_row_bytes,
     ),
     volumes=(Load.rows,),
-    temporary=Load.temporary,
-    kept=Load.kept,
+    demands=(
+        Demand("temporary", Load.temporary, Lasts.RUN, grows=False),
+        Demand("kept", Load.kept, Lasts.KEPT),
+    ),
+    leading=(Load.rows, Load.kept_row_bytes),
+    advise=on_first_use("xlfuncs.systems.neoview.advice", "advise_loads"),
     reports={"max_transaction": Load.max_transaction},
     calls={Load.temporary: call(NEOVIEW_LOADER_BYTES), Load.max_transaction: call(NEOVIEW_MAX_TRANSACTION)},
     example={

@@ -1,6 +1,6 @@
 """Teradata MultiLoad: the width of a field in the input record."""
 
-from xlfuncs.calc.function import takes
+from xlfuncs.calc.function import Example, takes
 from xlfuncs.calc.inputs import Text
 from xlfuncs.errors import SizingError, quoted
 
@@ -10,7 +10,7 @@ ASSUMPTIONS: tuple[str, ...] = (
 )
 
 
-@takes(data_type=Text('A Teradata data type, such as "DECIMAL(12,2)"'))
+@takes(Example(("DECIMAL(12,2)",), 8), data_type=Text('A Teradata data type, such as "DECIMAL(12,2)"'))
 def MLOAD_FIELD_BYTES(data_type: str) -> int:
     """Bytes that a field of this Teradata type takes in a MultiLoad input record.
 

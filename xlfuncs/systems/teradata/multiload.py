@@ -1,11 +1,11 @@
 """Teradata MultiLoad: permanent space for the work, journal, index, error and restart log tables."""
 
 from xlfuncs.calc.expression import if_, lookup, round_up
-from xlfuncs.calc.function import publishes
+from xlfuncs.calc.function import Example, publishes
 from xlfuncs.calc.inputs import Amount, Choice, Flag, Number, Whole, YesNo
 from xlfuncs.calc.model import Constant, Model, Source, Step
 from xlfuncs.calc.units import Unit
-from xlfuncs.plan.system import System, call
+from xlfuncs.plan.system import Demand, Lasts, System, call, on_first_use
 
 LOG = Source("Teradata MultiLoad Reference", "16.20", "Computing the Restart Log Table Requirements")
 SPACE = Source("Teradata MultiLoad Reference", "15.10 and 20.00", "Estimating Space Requirements")
@@ -131,12 +131,12 @@ class MultiLoad(Model):
     kept = Step("Kept by each run", round_up(rows * kept_row_bytes) * copies, Unit.BYTES)
 
 
-@publishes(MultiLoad.checkpoints)
+@publishes(MultiLoad.checkpoints, Example((15_000_000, 100_000), 150, printed=True))
 def MLOAD_CHECKPOINTS(rows: Amount, checkpoint: Amount = 15, minutes: Amount = 60) -> int:
     """Checkpoints that a MultiLoad job takes, from its CHECKPOINT value."""
 
 
-@publishes(MultiLoad.log_table)
+@publishes(MultiLoad.log_table, Example((15_000_000, 100_000), 260_330, printed=True))
 def MLOAD_LOG_BYTES(
     rows: Amount,
     checkpoint: Amount = 15,
@@ -147,31 +147,33 @@ def MLOAD_LOG_BYTES(
     """Bytes of permanent space for a MultiLoad restart log table, with its fallback copy."""
 
 
-@publishes(MultiLoad.work_table)
+@publishes(MultiLoad.work_table, Example((1, 4, 2, False), 84, printed=True))
 def MLOAD_WORK_BYTES(
     rows: Amount, using_bytes: Amount, dml_per_row: Amount = 1, fallback: YesNo = True
 ) -> int:
     """Bytes of permanent space for a MultiLoad work table."""
 
 
-@publishes(MultiLoad.journal_table)
+@publishes(MultiLoad.journal_table, Example((1000, 4, "DS", 2), 252_000))
 def MLOAD_JOURNAL_BYTES(rows: Amount, using_bytes: Amount, journal: str, dml_per_row: Amount = 1) -> int:
     """Bytes of permanent journal that a MultiLoad job writes."""
 
 
-@publishes(MultiLoad.index_changes)
+@publishes(MultiLoad.index_changes, Example((1000, 2, 14, True), 640_000))
 def MLOAD_NUSI_BYTES(
     rows: Amount, nusis: Amount, index_bytes: Amount, updates: YesNo = False, fallback: YesNo = True
 ) -> int:
     """Bytes of permanent space for a MultiLoad job's changes to non-unique secondary indexes."""
 
 
-@publishes(MultiLoad.error_tables)
+@publishes(MultiLoad.error_tables, Example((1000, 4, 0.01), 840))
 def MLOAD_ERROR_BYTES(rows: Amount, using_bytes: Amount, error_rate: Amount) -> int:
     """Bytes of permanent space for a MultiLoad job's error tables. The formula is ours, not Teradata's."""
 
 
-@publishes(MultiLoad.temporary)
+@publishes(
+    MultiLoad.temporary, Example((15_000_000, 120, 1, True, "NN", 0, 0, False, 0, 100_000), 4_740_260_330)
+)
 def MLOAD_PERM_BYTES(
     rows: Amount,
     using_bytes: Amount,
@@ -196,8 +198,11 @@ MULTILOAD = System(
     title="MultiLoad",
     inputs=(*(argument.input for argument in _PERM.function.arguments), MultiLoad.kept_row_bytes),
     volumes=(MultiLoad.rows,),
-    temporary=MultiLoad.temporary,
-    kept=MultiLoad.kept,
+    demands=(Demand("temporary", MultiLoad.temporary, Lasts.RUN), Demand("kept", MultiLoad.kept, Lasts.KEPT)),
+    leading=(MultiLoad.kept_row_bytes,),
+    advise=on_first_use("xlfuncs.systems.teradata.advice", "advise"),
+    file_columns=("script", "task", "ddl", "data"),
+    read_files=on_first_use("xlfuncs.systems.teradata.from_files", "origins"),
     calls={MultiLoad.temporary: _PERM},
     example={
         "job": "fifteen_million_rows",

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.function import Function
 from xlfuncs.catalogue import FUNCTIONS
-from xlfuncs.examples import EXAMPLES
 from xlfuncs.workbook.lambdas import lambda_formula
 from xlfuncs.workbook.layout import Table
 from xlfuncs.workbook.saving import new_workbook
@@ -53,8 +52,10 @@ def write_functions(path: Path, *, force: bool, udf: bool) -> None:
     functions = [function for function in FUNCTIONS.values() if udf or function.step is not None]
     rows = []
     for function in functions:
-        example = EXAMPLES[function.name]
-        rows.append(_Row(str(function), function.summary, str(example), example.result, example.printed))
+        example = function.example
+        rows.append(
+            _Row(str(function), function.summary, function.example_call, example.result, example.printed)
+        )
     rows += [_EXPLAIN, *_BEHAVIOURS] if udf else _BEHAVIOURS
 
     with new_workbook(path, _TITLE, force=force) as book:

@@ -1,0 +1,7 @@
+"""What can be said of a container."""
+
+SHORT_NOW = "short now"
+SHORT_LATER = "short later"
+UNKNOWN = "unknown"
+METERED = "metered"
+FITS = "fits"
