@@ -1,7 +1,9 @@
 """The vendors' formulas again, in exact fractions and with none of the package's code."""
 
 from fractions import Fraction
+from importlib import import_module
 from math import ceil
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -156,6 +158,13 @@ _NUMBERS = {
     "record_bytes": (1, 32_000, 0, []),
 }
 _CHOICES = {"journal": list(IMAGES), "mode": ["parallel", "serial"], "page_kb": [2, 4, 8]}
+
+# A vendor's folder may hold the same for its own functions and inputs.
+for _file in sorted(Path(__file__).parent.glob("systems/*/exact.py")):
+    _own = vars(import_module(f"tests.systems.{_file.parent.name}.exact"))
+    FUNCTIONS |= {name: value for name, value in _own.items() if name.isupper() and callable(value)}
+    _NUMBERS = _own.get("NUMBERS", {}) | _NUMBERS
+    _CHOICES = _own.get("CHOICES", {}) | _CHOICES
 
 
 def pick(name, rng):
