@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from xlfuncs.errors import FileError
 from xlfuncs.files.output import replacing
@@ -25,15 +27,20 @@ class _Workbook(Workbook):  # type: ignore[misc]
 
 
 @contextmanager
-def new_workbook(path: Path, title: str, *, force: bool) -> Iterator[Any]:
+def new_workbook(path: Path, title: str, *, force: bool, streamed: bool = False) -> Iterator[Any]:
+    """A `streamed` workbook holds only the current row of each sheet, so write its rows in order."""
     if path.suffix.lower() != ".xlsx":
         raise FileError(f"{path}: the name of a workbook must end in .xlsx, or Excel will not open it")
-    with replacing(path, force=force) as scratch:
-        # Made in memory, so that only one write can fail and no half-written zip is left open.
+    with replacing(path, force=force) as scratch, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Zipped in memory, so that a failed write leaves no half-written zip open.
         content = BytesIO()
-        book = _Workbook(content, {"in_memory": True})
+        options = {"constant_memory": True, "tmpdir": folder} if streamed else {"in_memory": True}
+        book = _Workbook(content, options)
         book.name_descriptions = {}
         book.set_properties({"title": title, "comments": f"Made by xlfuncs {__version__}"})
         yield book
-        book.close()
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # The OSError, which `replacing` reports.
         scratch.write_bytes(content.getbuffer())
