@@ -1,11 +1,11 @@
 """Teradata."""
 
 from xlfuncs.plan.system import Vendor
-from xlfuncs.systems.teradata import field_bytes, multiload
+from xlfuncs.systems.teradata import fastload, field_bytes, multiload, storage, tpump
 
 VENDOR = Vendor(
     name="multiload",
-    title="Teradata MultiLoad",
+    title="Teradata",
     published=(
         multiload.MLOAD_CHECKPOINTS,
         multiload.MLOAD_LOG_BYTES,
@@ -15,7 +15,12 @@ VENDOR = Vendor(
         multiload.MLOAD_ERROR_BYTES,
         multiload.MLOAD_PERM_BYTES,
         field_bytes.MLOAD_FIELD_BYTES,
+        storage.TD_ROW_BYTES,
+        storage.TD_TABLE_BYTES,
+        storage.TD_USI_BYTES,
+        storage.TD_NUSI_BYTES,
+        tpump.TPUMP_LOG_BYTES,
     ),
-    systems=(multiload.MULTILOAD,),
+    systems=(multiload.MULTILOAD, fastload.FASTLOAD, tpump.TPUMP),
     assumptions={"Field widths": field_bytes.ASSUMPTIONS},
 )

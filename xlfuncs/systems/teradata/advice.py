@@ -15,7 +15,8 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
     waves = defaultdict(list)
     for use in uses:
         waves[use.job.wave].append(use)
-        yield from _on_job(use)
+        if use.job.system is MULTILOAD:
+            yield from _on_job(use)
     for wave, together in sorted(waves.items()):
         if len(together) > LOADS_AT_ONCE:
             yield together[LOADS_AT_ONCE].finding(

@@ -94,3 +94,6 @@ def _task_origins(file: str, script: Script, task: Task) -> list[Origin]:
         elif (value := getattr(task, name)) is not None:
             origins.append(Origin(name, value, DECLARED, f"{file}, line {task.lines.get(name, task.line)}"))
     return origins + about_file("script", file, DECLARED, script.warnings + task.warnings)
+
+
+multiload_origins = fastload_origins = tpump_origins = origins

@@ -1,4 +1,4 @@
-"""Teradata MultiLoad: permanent space for the work, journal, index, error and restart log tables."""
+"""Teradata MultiLoad and TPT's Update operator: the work, journal, index, error and restart log tables."""
 
 from xlfuncs.calc.expression import if_, lookup, round_up
 from xlfuncs.calc.function import Example, publishes
@@ -6,9 +6,11 @@ from xlfuncs.calc.inputs import Amount, Choice, Flag, Number, Whole, YesNo
 from xlfuncs.calc.model import Constant, Model, Source, Step
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.system import Demand, Lasts, System, call, on_first_use
+from xlfuncs.systems.teradata import loaders
+from xlfuncs.systems.teradata.loaders import SPACE, WORK_ROW_OVERHEAD
+from xlfuncs.systems.teradata.storage import FALLBACK_COPIES, copies_step, fallback_input
 
 LOG = Source("Teradata MultiLoad Reference", "16.20", "Computing the Restart Log Table Requirements")
-SPACE = Source("Teradata MultiLoad Reference", "15.10 and 20.00", "Estimating Space Requirements")
 CHECKPOINTS = Source("Teradata MultiLoad Reference", "20.00", "Checkpoints")
 
 MANDATORY_ENTRIES = Constant("Log entries that every job writes", 7, Unit.COUNT, LOG)
@@ -21,8 +23,6 @@ ROWS_FROM = Constant(
     CHECKPOINTS,
     assumes="CHECKPOINT 60 means rows, which gives the larger log; the manual says so only of over 60.",
 )
-FALLBACK_COPIES = Constant("Copies kept with fallback", 2, Unit.FACTOR, SPACE)
-WORK_ROW_OVERHEAD = Constant("Overhead of a work table row", 38, Unit.BYTES, SPACE)
 INDEX_ROW_OVERHEAD = Constant("Overhead of an index change", 66, Unit.BYTES, SPACE)
 UPDATE_CHANGES = Constant("Index changes that an update makes", 2, Unit.FACTOR, SPACE)
 JOURNAL_IMAGES = {
@@ -58,16 +58,12 @@ class MultiLoad(Model):
         default=1,
         assumes="An upsert counts as two statements, since its label holds an UPDATE and an INSERT.",
     )
-    fallback = Flag(
-        "The target has fallback",
-        default=True,
-        assumes="Fallback is on by default, since current platforms force it whatever the DDL says.",
-    )
+    fallback = fallback_input()
     journal = Choice("Before and after journal: None, Single or Dual", tuple(JOURNAL_IMAGES), default="NN")
     nusis = Whole("Non-unique secondary indexes (NUSIs)", Unit.COUNT, default=0)
     index_bytes = Number("Average NUSI key length", Unit.BYTES, default=0)
     updates = Flag("The job updates rows", default=False)
-    error_rate = Number("Rows that are rejected", Unit.SHARE, default=0, most=1)
+    error_rate = loaders.error_rate_input()
     checkpoint = Whole("CHECKPOINT: 0 none, 1 to 59 minutes, 60 up rows", Unit.NONE, default=15)
     sql_statements = Whole("SQL statements outside the task", Unit.COUNT, default=3)
     minutes = Number(
@@ -77,9 +73,10 @@ class MultiLoad(Model):
         assumes="Acquisition takes an hour unless you say otherwise; it moves the log by kilobytes only.",
     )
     varchar_bytes = Whole("Length used of each varying log column", Unit.BYTES, default=255, most=255)
-    kept_row_bytes = Number("Growth of the target for each input row", Unit.BYTES, default=0)
+    kept_row_bytes = loaders.kept_row_bytes_input()
+    insert_share = loaders.insert_share_input()
 
-    copies = Step("Copies of each row", if_(fallback, FALLBACK_COPIES, 1), Unit.FACTOR, SPACE)
+    copies = copies_step(fallback)
     preliminary = Step(
         "Preliminary estimate",
         round_up((using_bytes + WORK_ROW_OVERHEAD) * rows * dml_per_row),
@@ -102,13 +99,7 @@ class MultiLoad(Model):
         Unit.BYTES,
         SPACE,
     )
-    error_tables = Step(
-        "Error tables",
-        round_up(round_up(rows * error_rate) * (using_bytes + WORK_ROW_OVERHEAD)) * FALLBACK_COPIES,
-        Unit.BYTES,
-        SPACE,
-        assumes="A rejected row is as long as a work table row, with fallback; the manual gives no formula.",
-    )
+    error_tables = loaders.error_tables_step(rows, using_bytes, error_rate)
     checkpoints = Step(
         "Checkpoints",
         if_(checkpoint.equals(0), 0, round_up(if_(checkpoint < ROWS_FROM, minutes, rows) / checkpoint)),
@@ -128,7 +119,7 @@ class MultiLoad(Model):
         Unit.BYTES,
         SPACE,
     )
-    kept = Step("Kept by each run", round_up(rows * kept_row_bytes) * copies, Unit.BYTES)
+    kept = loaders.kept_step(rows * insert_share, kept_row_bytes, copies)
 
 
 @publishes(MultiLoad.checkpoints, Example((15_000_000, 100_000), 150, printed=True))
@@ -196,13 +187,19 @@ _PERM = call(MLOAD_PERM_BYTES)
 MULTILOAD = System(
     name="multiload",
     title="MultiLoad",
-    inputs=(*(argument.input for argument in _PERM.function.arguments), MultiLoad.kept_row_bytes),
+    other_names=("tpt_update",),
+    inputs=(
+        *(argument.input for argument in _PERM.function.arguments),
+        MultiLoad.kept_row_bytes,
+        MultiLoad.insert_share,
+    ),
     volumes=(MultiLoad.rows,),
     demands=(Demand("temporary", MultiLoad.temporary, Lasts.RUN), Demand("kept", MultiLoad.kept, Lasts.KEPT)),
-    leading=(MultiLoad.kept_row_bytes,),
-    advise=on_first_use("xlfuncs.systems.teradata.advice", "advise"),
-    file_columns=("script", "task", "ddl", "data"),
-    read_files=on_first_use("xlfuncs.systems.teradata.from_files", "origins"),
+    leading=(MultiLoad.kept_row_bytes, MultiLoad.insert_share),
+    settings=(loaders.LOAD_SLOTS,),
+    advise=loaders.advise,
+    file_columns=loaders.FILE_COLUMNS,
+    read_files=on_first_use("xlfuncs.systems.teradata.from_files", "multiload_origins"),
     calls={MultiLoad.temporary: _PERM},
     example={
         "job": "fifteen_million_rows",

@@ -1,0 +1,48 @@
+"""What the models of Teradata's three loaders share."""
+
+from xlfuncs.calc.expression import Expr, round_up
+from xlfuncs.calc.inputs import Number, Whole
+from xlfuncs.calc.model import Constant, Source, Step
+from xlfuncs.calc.units import Unit
+from xlfuncs.plan.system import on_first_use
+from xlfuncs.systems.teradata.storage import FALLBACK_COPIES
+
+SPACE = Source("Teradata MultiLoad Reference", "15.10 and 20.00", "Estimating Space Requirements")
+WORK_ROW_OVERHEAD = Constant("Overhead of a work table row", 38, Unit.BYTES, SPACE)
+
+LOAD_SLOTS = Whole("Teradata loads that may run at once", Unit.COUNT, default=5, least=1)
+LOAD_SLOTS.name = "load_slots"
+FILE_COLUMNS = ("script", "task", "variables", "ddl", "data")
+advise = on_first_use("xlfuncs.systems.teradata.advice", "advise")
+
+
+def error_rate_input() -> Number:
+    return Number("Rows that are rejected", Unit.SHARE, default=0, most=1)
+
+
+def kept_row_bytes_input() -> Number:
+    return Number("Growth of the target for each new row, before fallback", Unit.BYTES, default=0)
+
+
+def insert_share_input() -> Number:
+    return Number(
+        "Input rows that are new to the target",
+        Unit.SHARE,
+        default=1,
+        most=1,
+        assumes="Every row of an upsert is new unless you say otherwise, which never undersizes.",
+    )
+
+
+def error_tables_step(rows: Expr, using_bytes: Expr, error_rate: Expr) -> Step:
+    return Step(
+        "Error tables",
+        round_up(round_up(rows * error_rate) * (using_bytes + WORK_ROW_OVERHEAD)) * FALLBACK_COPIES,
+        Unit.BYTES,
+        SPACE,
+        assumes="A rejected row is as long as a work table row, with fallback; the manual gives no formula.",
+    )
+
+
+def kept_step(new_rows: Expr, kept_row_bytes: Expr, copies: Expr) -> Step:
+    return Step("Kept by each run", round_up(new_rows * kept_row_bytes) * copies, Unit.BYTES)
