@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from xlfuncs.files.tables.csv_file import FORMULA_MARKS
-from xlfuncs.scan.survey import FoundJob
+from xlfuncs.plan.scanning import FoundJob
 
-_FIRST_COLUMNS = ("job", "system", "container", "script", "task", "ddl", "data", "sql", "views")
+_FIRST_COLUMNS = ("job", "system", "container", "script", "task", "variables", "ddl", "data", "sql", "views")
 
 
 def write_draft(jobs: Sequence[FoundJob], path: Path, folder: Path) -> None:
@@ -28,8 +28,8 @@ def write_draft(jobs: Sequence[FoundJob], path: Path, folder: Path) -> None:
 
 def _unique_name(job: FoundJob, taken: set[str]) -> str:
     file = next(iter(job.files.values()))
-    stem = "".join(filter(str.isprintable, file.name.partition(".")[0])).strip()[:80] or "job"
-    stem += f"_{job.task}" if job.task else ""
+    stem = "".join(filter(str.isprintable, job.name or file.name.partition(".")[0])).strip()[:80] or "job"
+    stem += f"_{job.cells['task']}" if "task" in job.cells and not job.name else ""
     names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     name = next(name for name in names if name.casefold() not in taken)
     taken.add(name.casefold())
@@ -40,12 +40,15 @@ def _row(job: FoundJob, name: str, folder: Path) -> dict[str, str]:
     blanks = dict.fromkeys(job.unknown, "")
     row = {"job": name, "system": job.system, "container": ""} | blanks
     row |= {column: _relative(path, folder) for column, path in job.files.items()}
-    if job.task:
-        row["task"] = str(job.task)
-    if "sql" in job.files:
-        row["partitioning_table"] = ""
+    row |= {column: _cell(value) for column, value in job.cells.items()}
     row["note"] = (f"Fill in {', '.join(blanks)}. {job.advice}" if blanks else job.advice).strip()
     return {column: "'" + cell if cell.startswith(FORMULA_MARKS) else cell for column, cell in row.items()}
+
+
+def _cell(value: str | float | bool) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else f"{value:.15g}"
 
 
 def _relative(path: Path, folder: Path) -> str:

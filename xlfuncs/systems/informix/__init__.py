@@ -1,6 +1,6 @@
 """Informix XPS."""
 
-from xlfuncs.plan.system import Vendor
+from xlfuncs.plan.system import Vendor, on_first_use
 from xlfuncs.systems.informix import onutil, staging
 
 VENDOR = Vendor(
@@ -14,4 +14,5 @@ VENDOR = Vendor(
         onutil.STAGING_COMMAND,
     ),
     systems=(staging.INFORMIX,),
+    scanner=on_first_use("xlfuncs.systems.informix.scanner", "InformixScanner"),
 )

@@ -1,6 +1,6 @@
 """HP Neoview."""
 
-from xlfuncs.plan.system import Vendor
+from xlfuncs.plan.system import Vendor, on_first_use
 from xlfuncs.systems.neoview import mode, transporter
 
 VENDOR = Vendor(
@@ -20,4 +20,5 @@ VENDOR = Vendor(
         transporter.NEOVIEW_LOAD,
     ),
     assumptions={"Extract mode": mode.ASSUMPTIONS},
+    scanner=on_first_use("xlfuncs.systems.neoview.scanner", "NeoviewScanner"),
 )

@@ -1,6 +1,6 @@
 """Teradata."""
 
-from xlfuncs.plan.system import Vendor
+from xlfuncs.plan.system import Vendor, on_first_use
 from xlfuncs.systems.teradata import fastload, field_bytes, multiload, storage, tpump
 
 VENDOR = Vendor(
@@ -23,4 +23,5 @@ VENDOR = Vendor(
     ),
     systems=(multiload.MULTILOAD, fastload.FASTLOAD, tpump.TPUMP),
     assumptions={"Field widths": field_bytes.ASSUMPTIONS},
+    scanner=on_first_use("xlfuncs.systems.teradata.scanner", "TeradataScanner"),
 )
