@@ -106,7 +106,7 @@ class Evaluation:
             if not isinstance(step, Step):
                 continue
             if step.requires:
-                subject, rule, holds = step.requires
+                subject, rule, holds = step.requires[:3]
                 given = self.column(subject, height)
                 for row, held in enumerate(self.column(holds, height)):
                     if not held:

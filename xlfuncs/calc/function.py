@@ -22,13 +22,14 @@ class Argument(NamedTuple):
     name: str
     input: Input
     required: bool
+    if_blank: Value | None
 
     def read(self, value: object) -> Value | None:
         if not is_blank(value):
             return self.input.read(value)
         if self.required:
             raise SizingError(f"{self.name} must be {self.input.rule}, not blank")
-        return self.input.default
+        return self.if_blank
 
     @property
     def help(self) -> str:
@@ -72,7 +73,10 @@ class Function:
             required = parameter.default is parameter.empty
             if not required and parameter.default != inputs[name].default:
                 raise TypeError(f"{self.name}: the default of {name} differs from its input's")
-            self.arguments.append(Argument(name, inputs[name], required))
+            default = inputs[name].default
+            # Steps see a blank as a sheet does, so that one formula serves both.
+            if_blank = "" if default is None and step is not None else default
+            self.arguments.append(Argument(name, inputs[name], required, if_blank))
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(map(str, self.arguments))})"

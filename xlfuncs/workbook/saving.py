@@ -42,5 +42,5 @@ def new_workbook(path: Path, title: str, *, force: bool, streamed: bool = False)
         try:
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None  # The OSError, which `replacing` reports.
+            raise OSError(*error.args[0].args) from error  # Which `replacing` reports.
         scratch.write_bytes(content.getbuffer())
