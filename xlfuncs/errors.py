@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 WRONG_KIND = "#VALUE!"
 OUT_OF_RANGE = "#NUM!"
+NO_ANSWER = "#N/A"
 LONGEST_QUOTE = 60
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.model import Line
 from xlfuncs.calc.numerals import Numeral, parse_numeral
-from xlfuncs.calc.units import SIZES, TOO_LARGE, Unit
+from xlfuncs.calc.units import DAYS_IN, SIZES, TOO_LARGE, Unit
 from xlfuncs.errors import OUT_OF_RANGE, WRONG_KIND, SizingError, did_you_mean, quoted
 
 Amount: TypeAlias = float | str
@@ -80,15 +80,28 @@ class Number(Input):
         self.most = most
         self.words = words
         kind = "a whole number" if self.whole else "a number"
+        kind += " of bytes" if unit is Unit.BYTES else ""
         if unit is Unit.SHARE:
             self.rule = f"a percentage from {least:.0%} to {most:.0%}"
+        elif least <= -TOO_LARGE:
+            self.rule = f"{kind}, {most:g} or less" if most < math.inf else kind
         else:
-            kind += " of bytes" if unit is Unit.BYTES else ""
             self.rule = (
                 f"{kind} from {least:g} to {most:g}" if most < math.inf else f"{kind}, {least:g} or more"
             )
+        if words:
+            self.rule += f", or {'one of ' if words[1:] else ''}{', '.join(words)}"
 
-    def read(self, value: object) -> float:
+    def read(self, value: object) -> Any:
+        """A float, or one of its words."""
+        return self.word(value) or self.number(value)
+
+    def word(self, value: object) -> str | None:
+        if self.words and isinstance(value, str) and normalised(value) in self.words:
+            return normalised(value)
+        return None
+
+    def number(self, value: object) -> float:
         if isinstance(value, str):
             return self.read_numeral(value, parse_numeral(value))
         if isinstance(value, bool) or not isinstance(value, float | int | Real | Decimal):
@@ -98,7 +111,7 @@ class Number(Input):
     def read_numeral(self, text: str, numeral: Numeral | None, decimal_mark: str | None = None) -> float:
         """With no `decimal_mark` a point is one, and a comma before three digits groups only a count."""
         if not numeral:
-            raise self.refusal(text)
+            raise self.refusal(text, advice=did_you_mean(text, self.words) if self.words else "")
         if numeral.ambiguous and not decimal_mark and "," in text and (numeral.suffix or not self.whole):
             raise self.ambiguity(text, numeral)
         number = numeral.readings.get(decimal_mark or ".", next(iter(numeral.readings.values())))
@@ -106,13 +119,17 @@ class Number(Input):
             numeral.ambiguous
             and self.whole
             and not numeral.suffix
-            and number == min(numeral.readings.values())
+            and number == min(numeral.readings.values(), key=abs)
         ):
             raise self.ambiguity(text, numeral)  # 250.000 is an odd way to write a count of 250.
         suffix = numeral.suffix.lower()
         if self.unit is Unit.BYTES and suffix in _SIZES:
             number *= _SIZES[suffix]
-            if self.whole and number > 0:
+            if self.whole and (number > 0 or self.least < 0):
+                number = Decimal(math.ceil(number))
+        elif self.unit is Unit.DAYS and suffix in DAYS_IN:
+            number = Decimal(float(number) * DAYS_IN[suffix])
+            if self.whole and suffix.rstrip("s") != "day" and 0 < number < TOO_LARGE:
                 number = Decimal(math.ceil(number))
         elif suffix == "%" and self.unit in (Unit.SHARE, Unit.FACTOR):
             if self.unit is Unit.FACTOR and "+" in text:
@@ -132,9 +149,9 @@ class Number(Input):
     def _in_range(self, number: Any, given: object) -> float:
         if number != number:
             raise self.refusal(given, OUT_OF_RANGE)
-        if number >= TOO_LARGE:
+        if number >= TOO_LARGE or (number <= -TOO_LARGE and self.least <= -TOO_LARGE):
             raise self.refusal(given, OUT_OF_RANGE, "; a spreadsheet holds only 15 digits")
-        if not self.least <= (amount := float(max(number, -1))) <= self.most:
+        if not self.least <= (amount := float(max(number, -TOO_LARGE))) <= self.most:
             raise self.refusal(given, OUT_OF_RANGE)
         if self.whole and amount % 1:
             # A sheet shows 100 * 1.1 as 110, and so it counts as whole.
@@ -148,7 +165,7 @@ class Number(Input):
             plain = all(map(float.is_integer, column)) if self.whole else set(map(type, column)) == {float}
         except TypeError:  # A cell is not a float.
             return False
-        if not plain or not min(column) >= self.least:
+        if not plain or not min(column) >= max(self.least, 0):
             return False
         # No cell is negative, so a small sum spares a search for the largest.
         most, total = min(self.most, TOO_LARGE - 1), sum(column)

@@ -10,6 +10,10 @@ SIZES = DECIMAL_SIZES | BINARY_SIZES | {"byte": 1, "bytes": 1}
 KIB = SIZES["KiB"]
 GB = SIZES["GB"]
 
+MONTH_DAYS = 30.4375
+_PERIODS = {"hour": 1 / 24, "day": 1, "week": 7, "month": MONTH_DAYS, "year": 12 * MONTH_DAYS}
+DAYS_IN = _PERIODS | {f"{name}s": days for name, days in _PERIODS.items()}
+
 # A spreadsheet holds 15 digits, so from here on whole numbers are no longer exact.
 TOO_LARGE = 1e15
 

@@ -1,77 +1,108 @@
-"""The columns of a plan's tables."""
+"""The columns of a plan's tables: the plan's own, and those that the catalogue's systems add."""
 
+from collections.abc import Iterable
 from datetime import date
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
 
 from xlfuncs.calc.dates import serial
 from xlfuncs.calc.expression import Value
-from xlfuncs.calc.inputs import Choice, Input, Number, Whole
-from xlfuncs.calc.model import Model, Step
-from xlfuncs.calc.text_inputs import UNPRINTABLE as UNPRINTABLE
+from xlfuncs.calc.inputs import Choice, Input, normalised
 from xlfuncs.calc.text_inputs import Name
-from xlfuncs.calc.text_inputs import Note as Note
 from xlfuncs.calc.units import Unit
 from xlfuncs.catalogue import SYSTEMS
-from xlfuncs.plan.outlook import RESULTS, WORKING, Outlook
+from xlfuncs.joblist.plan_table import Kind
+from xlfuncs.plan.inputs import SAME_CONTAINER as SAME_CONTAINER
+from xlfuncs.plan.inputs import WAVES as WAVES
+from xlfuncs.plan.inputs import CapacityInputs, ChangeInputs, JobInputs, Settings, inputs_of
+from xlfuncs.plan.system import System
 
-WAVES = 24
 MOST_JOBS = 50_000
 MOST_CONTAINERS = 1_000
-SAME_CONTAINER = "(same)"
-# As a number, a disk's default of 0 would stay in a row that is reused for a COO Store.
+# How a format 1 workbook leaves a reserve blank.
 DEFAULT_RESERVE = "(default)"
 
-
-class Columns(Model):
-    job = Name("A name of its own")
-    system = Choice("System", tuple(SYSTEMS))
-    container = Name("Where its temporary space goes")
-    target_container = Name("Where what it keeps goes", default=SAME_CONTAINER)
-    wave = Whole("Jobs of one wave run together", Unit.NONE, default=1, least=1, most=WAVES)
-    every_days = Number("Days between runs", Unit.DAYS, default=1, least=0.0001)
-    note = Note("Your own remark", default="")
-
-    volume_factor = Number("Multiplies rows, objects and backlinks", Unit.FACTOR, default=1, least=0.001)
-    currency = Name("A label for prices and costs", default="")
-
-
-class AddressColumns(Model):
-    """A COO Store's figures, which take no unit of bytes."""
-
-    free = Whole("Free addresses", Unit.ADDRESSES)
-    reserve = Whole("Addresses to leave free", Unit.ADDRESSES)
-
-
-def _by_name(*inputs: Input) -> dict[str, Input]:
-    return {line.name: line for line in inputs}
-
-
-JOB_COLUMNS = _by_name(
-    Columns.job,
-    Columns.system,
-    Columns.container,
-    Columns.target_container,
-    Columns.wave,
-    Columns.every_days,
-    Columns.note,
-)
-SYSTEM_COLUMNS = _by_name(*(line for system in SYSTEMS.values() for line in system.inputs))
-FILE_COLUMNS = {name for system in SYSTEMS.values() for name in system.file_columns}
-CAPACITY_COLUMNS = _by_name(
-    Columns.container, Outlook.free, Outlook.reserve, Outlook.skew, Outlook.price, Columns.note
-)
-INPUT_COLUMNS = JOB_COLUMNS | SYSTEM_COLUMNS | CAPACITY_COLUMNS
-SETTINGS = _by_name(Outlook.as_of, Outlook.months, Outlook.headroom, Columns.volume_factor, Columns.currency)
+JOB_COLUMNS = inputs_of(JobInputs)
+CAPACITY_COLUMNS = inputs_of(CapacityInputs)
+CHANGE_COLUMNS = inputs_of(ChangeInputs)
 SOURCE_COLUMNS = ("job", "input", "value", "how", "where", "remark")
 
-# What our workbooks work out beside the inputs. Reading one back passes over these.
-WORKED_OUT = {
-    *("check", "container_row", "target_row", "per_day", "unit", "peak", "row", "key"),
-    *("byte_jobs", "address_jobs", "urgency", "rank", "chart_rank"),
-    *(step.name for step in (*RESULTS, *WORKING)),
-    *(line.name for system in SYSTEMS.values() for line in system.lines if isinstance(line, Step)),
-    *(f"{line.name}_at_volume" for system in SYSTEMS.values() for line in system.volumes),
-}
+
+def unit_column(size_column: str) -> str:
+    return f"{size_column}_unit"
+
+
+def is_size(line: Input | None) -> bool:
+    return line is not None and line.unit in (Unit.BYTES, Unit.ADDRESSES)
+
+
+def _with_unit_columns(lines: dict[str, Input]) -> list[str]:
+    return [*lines, *(unit_column(name) for name, line in lines.items() if is_size(line))]
+
+
+@cache
+def job_inputs(system: System) -> dict[str, Input]:
+    """By column, all that a job of this system takes but its system and its files."""
+    roles: dict[str, Input] = {}
+    for demand in system.demands:
+        roles[demand.column] = Name(f"Where its {demand.role} space goes")
+        roles[demand.column].name = demand.column
+    return JOB_COLUMNS | roles | {line.name: line for line in system.inputs}
+
+
+@cache
+def job_columns(system: System) -> dict[str, None]:
+    """Every column that such a job may fill, as an ordered set."""
+    return dict.fromkeys(["system", *_with_unit_columns(job_inputs(system)), *system.file_columns])
+
+
+class Vocabulary:
+    """The names that tables may use, given these systems."""
+
+    def __init__(self, systems: Iterable[System]) -> None:
+        systems = list(systems)
+        self._systems = {
+            normalised(name): system for system in systems for name in (system.name, *system.other_names)
+        }
+        self.system = Choice("System", tuple(system.name for system in systems))
+        self.system.name = "system"
+        self.system_inputs = {line.name: line for system in systems for line in system.inputs}
+        self.settings = inputs_of(Settings) | {line.name: line for each in systems for line in each.settings}
+        self.inputs: dict[Kind, dict[str, Input]] = {
+            Kind.JOBS: JOB_COLUMNS | self.system_inputs,
+            Kind.CAPACITY: CAPACITY_COLUMNS,
+            Kind.CHANGES: CHANGE_COLUMNS,
+            Kind.SETTINGS: {},
+            Kind.SOURCES: {},
+        }
+        self.columns = {
+            Kind.JOBS: list({name: None for system in systems for name in job_columns(system)}),
+            Kind.CAPACITY: _with_unit_columns(CAPACITY_COLUMNS),
+            Kind.CHANGES: _with_unit_columns(CHANGE_COLUMNS),
+            Kind.SETTINGS: ["setting", "value", "meaning"],
+            Kind.SOURCES: list(SOURCE_COLUMNS),
+        }
+        self.by_spelling = {normalised(name): name for names in self.columns.values() for name in names}
+
+    def system_named(self, name: object) -> System | None:
+        return self._systems.get(normalised(str(name)))
+
+
+_vocabulary = cache(Vocabulary)
+
+
+def vocabulary() -> Vocabulary:
+    return _vocabulary(tuple(SYSTEMS.values()))
 
 
 def default_settings(as_of: date) -> dict[str, Value]:
-    return {name: serial(as_of) if line.default is None else line.default for name, line in SETTINGS.items()}
+    lines = vocabulary().settings
+    defaults = {name: "" if line.default is None else line.default for name, line in lines.items()}
+    return defaults | {"as_of": serial(as_of)}
+
+
+# For plan/sizing.py and workbook/, until they use plan/inputs.py.
+SETTINGS = vocabulary().settings
+
+Columns: Any = SimpleNamespace(**SETTINGS | JOB_COLUMNS, system=vocabulary().system)

@@ -1,31 +1,51 @@
-"""Joins the containers that jobs name with the rows of the capacity table."""
+"""Joins the containers that jobs use with the rows of the capacity table and of the changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cache
 
+from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.units import Unit
 from xlfuncs.errors import did_you_mean, quoted
-from xlfuncs.files.tables.grid import value_of
-from xlfuncs.joblist.cells import CURRENCY, Record
-from xlfuncs.joblist.columns import DEFAULT_RESERVE, MOST_CONTAINERS, AddressColumns, Columns
-from xlfuncs.joblist.table import Report
-from xlfuncs.plan.outlook import Outlook
-from xlfuncs.plan.plan import Container, Job
+from xlfuncs.joblist.cells import Record
+from xlfuncs.joblist.columns import CAPACITY_COLUMNS, DEFAULT_RESERVE, MOST_CONTAINERS
+from xlfuncs.joblist.notation import CURRENCY
+from xlfuncs.joblist.plan_table import Messages
+from xlfuncs.plan.inputs import CapacityInputs, ChangeInputs
+from xlfuncs.plan.plan import Change, Container, Job
+from xlfuncs.plan.system import Lasts
 
 _CODES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
+_PRICES = ("price", "buy_price")
 
 
-def read_containers(records: Sequence[Record], jobs: Sequence[Job], report: Report) -> dict[str, Container]:
-    """By case-folded name, in the order in which jobs first use them; unused ones come last."""
-    containers = _named_by_jobs(jobs, report)
-    used = {key: container.name for key, container in containers.items()}
+def used_containers(jobs: Sequence[Job], messages: Messages) -> dict[str, Container]:
+    """By case-folded name, in the order in which jobs first send a demand to them."""
+    first_users: dict[str, tuple[str, Unit, Job]] = {}
+    for job in jobs:
+        for demand in job.system.demands:
+            name = job.container_for(demand)
+            _, unit, first = first_users.setdefault(name.casefold(), (name, demand.unit, job))
+            if unit is not demand.unit:
+                general = "container" if demand.lasts is Lasts.RUN else "target_container"
+                column = demand.column if demand.role in job.role_containers else general
+                messages.problems.append(
+                    f"{job.place}, column {column}: {quoted(name)} cannot count {demand.unit} for this "
+                    f"job and {unit} for {quoted(first.name)} ({first.place})"
+                )
+                break
+    return {key: Container(name, unit) for key, (name, unit, _) in first_users.items()}
+
+
+def read_containers(
+    records: Sequence[Record], used: Mapping[str, Container], messages: Messages
+) -> dict[str, Container]:
+    """The used containers with their rows laid over them, and then those that are only listed."""
+    containers = dict(used)
     listed: dict[str, Record] = {}
     for record in records:
-        if value_of(record.cells.get("reserve")) == DEFAULT_RESERVE:
-            del record.cells["reserve"]
-        if not any(record.holds(column) for column in record.cells if column != "skew"):
-            continue  # A spare row of ours.
-        if not (name := record.required(Columns.container)):
+        if _is_spare(record) or not (name := record.required(CapacityInputs.container)):
             continue
         key = name.casefold()
         if key in listed:
@@ -34,55 +54,100 @@ def read_containers(records: Sequence[Record], jobs: Sequence[Job], report: Repo
             record.warn("container", "this row looks like a total, and is passed over")
         else:
             listed[key] = record
-            containers[key] = _read(record, name, containers[key].unit if key in used else None)
+            containers[key] = _read(record, replace(used.get(key, Container(name, None)), name=name))
     if len(containers) > MOST_CONTAINERS:
-        report.problems.append(
+        messages.problems.append(
             f"the plan has {len(containers):,} containers; the limit is {MOST_CONTAINERS:,}"
         )
         return containers
-    unlisted = [name for key, name in used.items() if key not in listed]
+    unlisted = [container.name for key, container in used.items() if key not in listed]
     for key, record in listed.items():
-        if key not in used:
+        if key not in used and not containers[key].other_per_month:
             name = containers[key].name
             record.warn("container", f"no job uses {quoted(name)}{did_you_mean(name, unlisted[:50])}")
     return containers
 
 
+def read_changes(records: Sequence[Record], containers: Mapping[str, Container]) -> list[Change]:
+    changes = []
+    for record in records:
+        if record.is_empty():
+            continue
+        if record.is_total("container") and not record.holds("date"):
+            record.warn("container", "this row looks like a total, and is passed over")
+            continue
+        name = record.required(ChangeInputs.container)
+        container = containers.get(name.casefold()) if name else None
+        if name and not container:
+            hint = did_you_mean(name, (known.name for known in containers.values()))
+            record.refuse("container", f"no job uses {quoted(name)}, and no capacity row lists it{hint}")
+        day = record.required(ChangeInputs.date)
+        size = record.required(_counting(ChangeInputs.change, container.unit if container else None, record))
+        note = record.read(ChangeInputs.note)
+        if container and record.valid:
+            changes.append(Change(container.name, day, size, note, bool(record.unitless), record.place))
+    return changes
+
+
 def warn_of_other_currencies(records: Sequence[Record], currency: str) -> None:
     """Costs are added up as they stand, under the plan's one label."""
     for record in records:
-        if named := CURRENCY.search(str(value_of(record.cells.get("price"))).strip()):
-            currency = currency or named[0]
-            if _CODES.get(named[0], named[0]) != _CODES.get(currency, currency.upper()):
-                record.warn("price", f"is in {named[0]}, but is counted as {quoted(currency)}; convert it")
+        for column in _PRICES:
+            if named := CURRENCY.search(record.text(column)):
+                currency = currency or named[0]
+                if _CODES.get(named[0], named[0]) != _CODES.get(currency, currency.upper()):
+                    record.warn(column, f"is in {named[0]}, but is counted as {quoted(currency)}; convert it")
 
 
-def respelt(job: Job, containers: dict[str, Container]) -> Job:
+def respelt(job: Job, containers: Mapping[str, Container]) -> Job:
     """The job with its containers spelled one way, so that a sheet's idea of case cannot differ from ours."""
-    container, target = (containers[name.casefold()].name for name in (job.container, job.target_container))
-    if (container, target) == (job.container, job.target_container):
+
+    def spelt(name: str) -> str:
+        return containers[name.casefold()].name if name.casefold() in containers else name
+
+    container, target = spelt(job.container), spelt(job.target_container)
+    roles = {role: spelt(name) for role, name in job.role_containers.items()}
+    if (container, target, roles) == (job.container, job.target_container, job.role_containers):
         return job
-    return replace(job, container=container, target_container=target)
+    return replace(job, container=container, target_container=target, role_containers=roles)
 
 
-def _named_by_jobs(jobs: Sequence[Job], report: Report) -> dict[str, Container]:
-    first_users: dict[str, tuple[str, Job]] = {}
-    for job in jobs:
-        for column, name in (("container", job.container), ("target_container", job.target_container)):
-            _, first = first_users.setdefault(name.casefold(), (name, job))
-            if first.system.unit is not job.system.unit:
-                report.problems.append(
-                    f"{job.place}, column {column}: {quoted(name)} cannot count {job.system.unit} for this "
-                    f"job and {first.system.unit} for {quoted(first.name)} ({first.place})"
-                )
-                break
-    return {key: Container(name, job.system.unit) for key, (name, job) in first_users.items()}
+def _is_spare(record: Record) -> bool:
+    if record.text("reserve") == DEFAULT_RESERVE:
+        del record.cells["reserve"]
+    # A format 1 workbook fills in the skew of its spare rows.
+    return record.is_empty() if record.table.own_format >= 2 else record.is_empty("skew")
 
 
-def _read(record: Record, name: str, unit: Unit | None) -> Container:
-    amounts = AddressColumns if unit is Unit.ADDRESSES else Outlook
-    free, reserve = map(record.read, (amounts.free, amounts.reserve))
-    skew, price, note = map(record.read, (Outlook.skew, Outlook.price, Columns.note))
-    if unit is Unit.ADDRESSES and price is not None:
-        record.warn("price", f"{quoted(name)} counts addresses, so a price per GB gives it no cost")
-    return Container(name, unit, free, reserve, skew if "skew" in record.given else None, price, note=note)
+def _read(record: Record, container: Container) -> Container:
+    """The container with the values that the row gives."""
+    values = {
+        name: record.read(_counting(line, container.unit, record))
+        for name, line in CAPACITY_COLUMNS.items()
+        if name != "container"
+    }
+    given = {name: value for name, value in values.items() if name in record.given}
+    unitless = container.unitless.difference(given) | record.unitless
+    container = replace(container, **given, unitless=unitless, place=record.place)
+    if container.unit is Unit.ADDRESSES and not container.buy_in:
+        for column in filter(given.__contains__, _PRICES):
+            record.warn(
+                column,
+                f"{quoted(container.name)} counts addresses, so a price needs the buy_in that it is for",
+            )
+    return container
+
+
+def _counting(line: Input, unit: Unit | None, record: Record) -> Input:
+    """A size's rule, in the container's unit. With no job to say which that is, the row may."""
+    if line.unit is not Unit.BYTES:
+        return line
+    says_addresses = record.text(f"{line.name}_unit").lower() == Unit.ADDRESSES
+    return _in_addresses(line) if unit is Unit.ADDRESSES or (unit is None and says_addresses) else line
+
+
+@cache
+def _in_addresses(line: Input) -> Input:
+    twin = copy(line)
+    twin.unit, twin.rule = Unit.ADDRESSES, line.rule.replace(Unit.BYTES, Unit.ADDRESSES)
+    return twin

@@ -1,41 +1,46 @@
 """Reads a job from its row, and from the files that the row names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
-from xlfuncs.calc.expression import Value
-from xlfuncs.catalogue import SYSTEMS
+from xlfuncs.calc.text_inputs import Note
 from xlfuncs.errors import FileError, SizingError, quoted
 from xlfuncs.files.references import FileCache, References
 from xlfuncs.files.tables.grid import value_of
 from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.columns import FILE_COLUMNS, INPUT_COLUMNS, JOB_COLUMNS, SAME_CONTAINER, Columns, Note
+from xlfuncs.joblist.columns import JOB_COLUMNS, job_columns, job_inputs, vocabulary
 from xlfuncs.joblist.lookup import look_up
+from xlfuncs.plan.inputs import SAME_CONTAINER, JobInputs
 from xlfuncs.plan.origin import Origin
 from xlfuncs.plan.plan import Job
 from xlfuncs.plan.system import System
 
 
 def is_spare(record: Record) -> bool:
-    """Our workbooks have rows that are ready for more jobs, and hold only defaults."""
-    system = SYSTEMS.get(str(value_of(record.cells.get("system")))) if record.table.worked_out else None
-    return not any(map(record.holds, identifying_columns(system) if system else record.cells))
+    """Our workbooks have rows that are ready for more jobs. In format 1 they hold the defaults."""
+    if record.table.own_format >= 2:
+        return record.is_empty("system")
+    system = vocabulary().system_named(record.text("system")) if record.table.own_format else None
+    return not any(map(record.holds, identifying_columns(system))) if system else record.is_empty()
 
 
 def warn_of_a_begun_job(spare: Record) -> None:
+    if spare.table.own_format != 1:
+        return
+    lines = vocabulary().inputs[spare.table.kind] | (
+        job_inputs(spare.table.system) if spare.table.system else {}
+    )
     for column, cell in spare.cells.items():
-        default = (
-            spare.cells.get("system")
-            if column == "container"
-            else INPUT_COLUMNS.get(column, Columns.note).default
-        )
-        shown = ("yes" if default else "no") if isinstance(default, bool) else value_of(default)
+        default = spare.text("system") if column == "container" else lines.get(column, JobInputs.note).default
+        shown = ("yes" if default else "no") if isinstance(default, bool) else default
         if column != "system" and spare.holds(column) and value_of(cell) != shown:
             spare.warn(column, "the row has no job name and no required input, so it is not carried over")
             return
 
 
 def identifying_columns(system: System) -> list[str]:
-    """Anything in one of these makes a row of our workbooks a job."""
+    """Anything in one of these makes a row of a format 1 workbook a job."""
     return ["job", *(line.name for line in system.inputs if line.default is None), "note"]
 
 
@@ -43,51 +48,79 @@ def read_job(record: Record, cache: FileCache, sources: dict[str, list[Record]])
     if record.is_total("job") and not record.holds("system"):
         record.warn("job", "this row looks like a total, and is passed over")
         return None
-    name = record.required(Columns.job)
-    system = SYSTEMS.get(record.required(Columns.system))
-    container = record.read(Columns.container, default=system.name if system else None)
-    target = record.read(Columns.target_container)
-    wave, every_days, note = map(record.read, (Columns.wave, Columns.every_days, Columns.note))
+    if not record.holds("job"):
+        record.required(JobInputs.job)
+    system = _system(record)
     if not system:
+        for line in JOB_COLUMNS.values():
+            record.read(line)
         return None
-    inputs = {line.name: record.read(line) for line in system.inputs}
-    for column in record.cells:
-        unused = column not in inputs and column not in JOB_COLUMNS and column not in system.file_columns
-        if unused and record.holds(column):
-            record.warn(column, f"{system.name} jobs do not use {column}, so its value is not carried over")
-    origins = _look_up(record, system, inputs, cache)
+    values = _typed_values(record, system)
+    origins = _look_up(record, system, values, cache)
     if origins is None:
         return None
-    read_from_files = {origin.input for origin in origins}
+    settled = {origin.input for origin in origins}.intersection(job_inputs(system))
     for line in system.inputs:
-        if line.default is None and not record.holds(line.name) and line.name not in read_from_files:
+        if line.default is None and not record.holds(line.name) and line.name not in settled:
             record.required(line)
     if not record.valid:
         return None
-    if target == SAME_CONTAINER:
-        record.given.discard("target_container")
-        target = container
-    origins += _recorded_origins(sources.get(name.casefold(), []), system, inputs)
-    given = frozenset(record.given.union(origin.input for origin in origins if origin.input in inputs))
+    origins += _recorded_origins(sources.get(values["job"].casefold(), []), system, values)
+    given = record.given.union(origin.input for origin in origins if origin.input in values)
+    if record.table.own_format == 1 and record.holds("kept_row_bytes"):
+        given.add("kept_row_bytes")  # Its 0 was a figure of that plan, and no file may now overrule it.
+    return job_of(system, values, given, origins, record.place)
+
+
+def job_of(system: System, values: dict[str, Any], given: set[str], origins: list[Origin], place: str) -> Job:
+    """`values` has the columns that are filled in."""
+    filled: dict[str, Any] = {
+        name: values.get(name, line.default) for name, line in job_inputs(system).items()
+    }
+    general = {name: filled[name] for name in JOB_COLUMNS}
+    general["container"] = general["container"] or system.name
+    general["wave"] = int(general["wave"])
+    if general["target_container"] == SAME_CONTAINER:
+        given = given - {"target_container"}
+        general["target_container"] = general["container"]
     return Job(
-        name,
-        system,
-        container,
-        target,
-        inputs,
-        wave=int(wave),
-        every_days=every_days,
-        note=note,
-        given=given,
+        name=general.pop("job"),
+        system=system,
+        inputs={line.name: filled[line.name] for line in system.inputs},
+        role_containers={each.role: values[each.column] for each in system.demands if each.column in values},
+        given=frozenset(given),
         origins=tuple(origins),
-        place=record.place,
+        place=place,
+        **general,
     )
 
 
-def _look_up(
-    record: Record, system: System, inputs: dict[str, Value], cache: FileCache
-) -> list[Origin] | None:
-    """Fills `inputs` from the files that the row names. None means that they could not be read."""
+def _system(record: Record) -> System | None:
+    system = vocabulary().system_named(record.text("system"))
+    if record.table.own_format >= 2 and not record.holds("system"):
+        system = record.table.system
+    if not system:
+        record.required(vocabulary().system)
+    record.given.add("system")
+    return system
+
+
+def _typed_values(record: Record, system: System) -> dict[str, Any]:
+    lines, usable = job_inputs(system), job_columns(system)
+    values: dict[str, Any] = {}
+    for column in filter(record.holds, record.cells):
+        if (line := lines.get(column)) is not None:
+            if (
+                value := record.read(line, is_volume=any(line is each for each in system.volumes))
+            ) is not None:
+                values[column] = value
+        elif column not in usable and not column.endswith("_unit"):
+            record.warn(column, f"{system.name} jobs do not use {column}, so its value is not carried over")
+    return values
+
+
+def _look_up(record: Record, system: System, values: dict[str, Any], cache: FileCache) -> list[Origin] | None:
+    """Adds to `values` from the files that the row names. None means that they could not be read."""
     references = {
         column: cell.strip() if isinstance(cell := value_of(record.cells[column]), str) else quoted(cell)
         for column in system.file_columns
@@ -95,44 +128,49 @@ def _look_up(
     }
     if not references:
         return []
-    typed = {name: value for name, value in inputs.items() if record.holds(name) and value is not None}
     try:
-        origins = look_up(system, References(references, record.table.grid.path.parent, cache), typed)
+        origins = look_up(system, References(references, record.table.grid.path.parent, cache), dict(values))
     except FileError as error:
         for problem in error.problems:
             record.refuse(", ".join(references), problem)
         return None
-    for line in system.inputs:
-        for origin in (origin for origin in origins if origin.input == line.name):
-            if origin.value is None:
-                record.refuse(
-                    line.name, f"type {line.name}: {origin.place} does not settle it. {origin.remark}"
-                )
-                continue
-            try:
-                inputs[line.name] = line.read(origin.value)
-            except SizingError as error:
-                record.refuse(line.name, f"{error}, as read from {origin.place}")
-    return [_printable(origin, inputs) for origin in origins]
+    by_input = {origin.input: origin for origin in origins}
+    for name, line in job_inputs(system).items():
+        if not (origin := by_input.get(name)):
+            continue
+        if origin.value is None:
+            record.refuse(name, f"type {name}: {origin.place} does not settle it. {origin.remark}")
+            continue
+        try:
+            values[name] = line.read(origin.value)
+        except SizingError as error:
+            record.refuse(name, f"{error}, as read from {origin.place}")
+    return [_printable(origin, values) for origin in origins]
 
 
-def _recorded_origins(records: Sequence[Record], system: System, inputs: dict[str, Value]) -> list[Origin]:
+def _recorded_origins(records: Sequence[Record], system: System, values: dict[str, Any]) -> list[Origin]:
     """The Sources sheet's rows for a job, less those whose input has been typed over since."""
-    lines = {line.name: line for line in system.inputs}
     origins = []
     for record in records:
-        name, how, place, remark = (
-            str(value_of(record.cells.get(column, ""))) for column in ("input", "how", "where", "remark")
-        )
-        value = record.read(lines.get(name, Columns.note), "value")
-        if name in FILE_COLUMNS or value == inputs.get(name):
-            origins.append(_printable(Origin(name, value, how, place, remark), inputs))
+        name, how, place, remark = map(record.text, ("input", "how", "where", "remark"))
+        value: Any = value_of(record.cells.get("value", ""))
+        if (line := job_inputs(system).get(name)) is not None:
+            with suppress(SizingError):
+                value = line.read(value)
+            if name not in values or _comparable(value) != _comparable(values[name]):
+                continue
+        origins.append(_printable(Origin(name, value, how, place, remark), values))
     return origins
 
 
-def _printable(origin: Origin, inputs: dict[str, Value]) -> Origin:
-    def fitted(text: object) -> str:
-        return Columns.note.read(str(text)[: Note.longest])
+def _comparable(value: object) -> str:
+    """Names match in any case, and a sheet holds 15 digits."""
+    return f"{value:.15g}" if isinstance(value, float) else str(value).casefold()
 
-    value = inputs[origin.input] if origin.input in inputs else fitted(origin.value)
+
+def _printable(origin: Origin, values: dict[str, Any]) -> Origin:
+    def fitted(text: object) -> str:
+        return JobInputs.note.read(str(text)[: Note.longest])
+
+    value = values[origin.input] if origin.input in values else fitted(origin.value)
     return origin._replace(value=value, place=fitted(origin.place), remark=fitted(origin.remark))

@@ -7,46 +7,46 @@ from itertools import pairwise
 from xlfuncs.calc.inputs import Number, is_blank, normalised
 from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.calc.units import SIZES, Unit
-from xlfuncs.catalogue import SYSTEMS
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.tables.grid import Formula, Row
-from xlfuncs.joblist.columns import INPUT_COLUMNS, SETTINGS
-from xlfuncs.joblist.table import KEYS, Report, Table, text_of
+from xlfuncs.joblist.columns import vocabulary
+from xlfuncs.joblist.plan_table import KEY_COLUMNS, Messages, PlanTable, text_of
 
 _UNITS = {unit.upper() for unit in (*SIZES, Unit.ROWS, Unit.ADDRESSES)}
 
 
-def check_rows(table: Table, report: Report) -> None:
-    if not table.worked_out:
-        _check_titles(table, report)
-        report.warnings += _drop_footer(table)
-    _refuse_row_of_units(table)
-    report.problems += _shifted_rows(table)
-    report.warnings += _unread_cells(table)
+def check_rows(table: PlanTable, messages: Messages) -> None:
+    if not table.own_format:
+        _check_titles(table, messages)
+        messages.warnings += _drop_footer(table)
+        _refuse_row_of_units(table)
+    messages.problems += _shifted_rows(table)
+    messages.warnings += _unread_cells(table)
 
 
 def _filled(row: Row) -> list[str]:
     return list(filter(None, map(text_of, row.cells)))
 
 
-def _check_titles(table: Table, report: Report) -> None:
+def _check_titles(table: PlanTable, messages: Messages) -> None:
     """A table whose header we do not know looks like title rows of the one below it."""
     for row in table.above:
         first, *others = _filled(row) or [""]
-        words = set(map(normalised, others))
         numbers = sum(bool(parse_numeral(cell)) for cell in others)
         place = f"{table.place(row)}: {quoted(first)} stands above the header in row {table.header.number}"
-        if numbers > 1 and not {normalised(first), *words}.isdisjoint(map(normalised, SYSTEMS)):
-            report.problems.append(
+        if numbers > 1 and any(map(vocabulary().system_named, (first, *others))):
+            messages.problems.append(
                 f"{place}, but looks like a job; put it under a header with job and system"
             )
-        elif others and normalised(first) in map(normalised, SETTINGS):
-            report.warnings.append(f"{place}, so it is not read; settings go under the header setting,value")
+        elif others and normalised(first) in map(normalised, vocabulary().settings):
+            messages.warnings.append(
+                f"{place}, so it is not read; settings go under the header setting,value"
+            )
         elif numbers:
-            report.warnings.append(f"{place}, so it is taken for a title, and is not read")
+            messages.warnings.append(f"{place}, so it is taken for a title, and is not read")
 
 
-def _drop_footer(table: Table) -> list[str]:
+def _drop_footer(table: PlanTable) -> list[str]:
     """Lone cells after a gap are a footer, or the title of the next table."""
     rows = table.rows
     start = len(rows)
@@ -62,19 +62,27 @@ def _drop_footer(table: Table) -> list[str]:
     return []
 
 
-def _refuse_row_of_units(table: Table) -> None:
+def _refuse_row_of_units(table: PlanTable) -> None:
     """Passed over, it would turn 500 under GB into 500 bytes."""
     for row in table.rows[:1]:
-        cells = {name: text_of(row.cells[at]) for name, at in table.positions.items() if at < len(row.cells)}
+        cells = {
+            name: text_of(row.cells[at])
+            for name, at in table.positions.items()
+            if at < len(row.cells) and not name.endswith("_unit")
+        }
         units = [cell for cell in cells.values() if cell.strip("()[]").upper() in _UNITS]
-        if units and not re.search(r"\d", "".join(cells.values())) and not cells.get(KEYS[table.kind][0]):
+        if (
+            units
+            and not re.search(r"\d", "".join(cells.values()))
+            and not cells.get(KEY_COLUMNS[table.kind][0])
+        ):
             raise FileError(
                 f"{table.place(row)}: a row of units, such as {quoted(units[0])}, is not read; delete it, "
                 "and write 500 GB in one cell"
             )
 
 
-def _shifted_rows(table: Table) -> Iterator[str]:
+def _shifted_rows(table: PlanTable) -> Iterator[str]:
     """A stray separator moves every later value into the wrong column, where it may well be valid."""
     if not table.grid.separator or not table.rows:
         return
@@ -103,9 +111,10 @@ def _shifted_rows(table: Table) -> Iterator[str]:
         )
 
 
-def _telltale_zeros(table: Table) -> dict[int, str]:
+def _telltale_zeros(table: PlanTable) -> dict[int, str]:
     """By each column of numbers, what betrays a split in the next field. Codes may start with a zero."""
-    numbers = {at for name, at in table.positions.items() if isinstance(INPUT_COLUMNS.get(name), Number)}
+    lines = vocabulary().inputs[table.kind]
+    numbers = {at for name, at in table.positions.items() if isinstance(lines.get(name), Number)}
     if table.grid.separator != ",":
         return {}
     return {at: r"0\d\d\b.*" if at + 1 in numbers else r"000\b.*" for at in sorted(numbers)}
@@ -122,14 +131,14 @@ def _may_split_a_number(row: Row) -> bool:
     return any(re.fullmatch(r"\d{1,3},\d{3}\b.*", f"{left},{right}") for left, right in pairwise(row.cells))
 
 
-def _unread_cells(table: Table) -> Iterator[str]:
+def _unread_cells(table: PlanTable) -> Iterator[str]:
     headed = {position for position, cell in enumerate(table.header.cells) if text_of(cell)}
     for row in table.rows:
         for position, cell in enumerate(row.cells):
             if position not in headed and not is_blank(cell):
                 headed.add(position)
                 yield f"{table.place(row)}, column {position + 1}: has no heading, so it is not carried over"
-        for name, position in table.worked_out.items() if table.grid.sheet else ():
+        for position, name in table.worked_out.items() if table.grid.sheet else ():
             cell = row.cells[position] if position < len(row.cells) else None
             if not isinstance(cell, Formula) and not is_blank(cell):
                 yield f"{table.place(row)}, column {name}: was typed over a formula, and is not carried over"

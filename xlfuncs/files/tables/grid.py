@@ -14,6 +14,8 @@ class Labelled(float):
     """A number that its cell shows with a word after it, as 400 with the format 0 "GB"."""
 
     label: str
+    shown: float
+    """Less than the value where the format divides it by thousands."""
 
 
 class Formula(NamedTuple):

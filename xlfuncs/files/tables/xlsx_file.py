@@ -131,8 +131,8 @@ def _value(cell: Any) -> object:
         return Percent(cell.value)
     if not word:
         return cell.value
-    labelled = Labelled(cell.value / divisor)
-    labelled.label = word
+    labelled = Labelled(cell.value)
+    labelled.label, labelled.shown = word, cell.value / divisor
     return labelled
 
 

@@ -1,29 +1,32 @@
-"""One table of a plan, and the report that reading it adds to."""
+"""One table of a plan, and the messages that reading it adds to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from xlfuncs.files.tables.grid import Grid, Row, value_of
+from xlfuncs.plan.system import System
 
 
 class Kind(StrEnum):
     JOBS = "job list"
     CAPACITY = "capacity table"
+    CHANGES = "table of changes"
     SETTINGS = "settings table"
     SOURCES = "table of sources"
 
 
-KEYS = {
+KEY_COLUMNS = {
     Kind.SOURCES: ("job", "input", "how"),
     Kind.JOBS: ("job", "system"),
     Kind.CAPACITY: ("container", "free"),
+    Kind.CHANGES: ("container", "date", "change"),
     Kind.SETTINGS: ("setting", "value"),
 }
 
 
 @dataclass
-class Report:
+class Messages:
     """Everything wrong or doubtful, gathered so that the user sees it all at once."""
 
     problems: list[str] = field(default_factory=list)
@@ -31,21 +34,28 @@ class Report:
 
 
 @dataclass
-class Table:
+class PlanTable:
     kind: Kind
     grid: Grid
     header: Row
     above: list[Row]
     rows: list[Row] = field(default_factory=list)
     positions: dict[str, int] = field(default_factory=dict)
-    worked_out: dict[str, int] = field(default_factory=dict)
+    worked_out: dict[int, str] = field(default_factory=dict)
+    own_format: int = 0
+    """The format of the workbook of ours that it stands in or was exported from, if any."""
+    system: System | None = None
+    """That of a job sheet of ours."""
+
+    def column(self, position: int) -> Iterator[object]:
+        return (row.cells[position] for row in self.rows if position < len(row.cells))
 
     def place(self, row: Row) -> str:
         return f"{self.grid}, row {row.number}"
 
     def worked_out_cells(self) -> Iterator[tuple[int, object]]:
         for row in self.rows:
-            yield from ((row.number, row.cells[at]) for at in self.worked_out.values() if at < len(row.cells))
+            yield from ((row.number, row.cells[at]) for at in self.worked_out if at < len(row.cells))
 
 
 def text_of(cell: object) -> str:

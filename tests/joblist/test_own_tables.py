@@ -1,0 +1,80 @@
+"""The rules for the input tables of our own workbooks, on small sheets that stand in for them."""
+
+import pytest
+import xlsxwriter
+
+from tests.plans import SAMPLES
+from xlfuncs import FileError, read_plan
+
+OTHER = ["job", "system", "kept_bytes", "kept_bytes_unit", "check", "row", "threads"]
+WORKING = [("=1", "OK"), ("=1", 1), ("=1", 8)]
+
+
+def workbook(path, *sheets):
+    """A cell is a value, a formula with its stored value, or a value with its number format."""
+    with xlsxwriter.Workbook(path / "a.xlsx") as book:
+        for rows in sheets:
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                for column, cell in enumerate(row):
+                    if not isinstance(cell, tuple):
+                        sheet.write(number, column, cell)
+                    elif isinstance(cell[0], str):
+                        sheet.write_formula(number, column, cell[0], None, cell[1])
+                    else:
+                        sheet.write(number, column, cell[0], book.add_format({"num_format": cell[1]}))
+    return path / "a.xlsx"
+
+
+def other_jobs(*rows):
+    return [OTHER, *([*row, *WORKING] for row in rows)]
+
+
+def test_spare_rows_blank_systems_and_worked_out_columns(tmp_path):
+    rows = ["a", "other", 1.5, "GB"], ["b", None, 2.5, None], [None, "other", None, "GB"]
+    plan = read_plan(workbook(tmp_path, other_jobs(*rows)))
+    assert [(job.name, job.inputs["kept_bytes"]) for job in plan.jobs] == [("a", 1.5e9), ("b", 3)]
+    assert plan.warnings == ()
+
+
+@pytest.mark.parametrize(("size", "words"), [(None, "no jobs found"), (5, "job is required")])
+def test_anything_but_a_system_and_a_unit_makes_a_job(tmp_path, size, words):
+    with pytest.raises(FileError, match=words):
+        read_plan(workbook(tmp_path, other_jobs([None, "other", size, "GB"])))
+
+
+@pytest.mark.parametrize(("unit", "size", "warnings"), [("MB", 5e9, 1), (None, 5000, 1), ("GB", 5e12, 0)])
+def test_a_number_format_changes_no_value(tmp_path, unit, size, warnings):
+    plan = read_plan(workbook(tmp_path, other_jobs(["a", "other", (5000, '0 "GB"'), unit])))
+    assert (plan.jobs[0].inputs["kept_bytes"], len(plan.warnings)) == (size, warnings)
+
+
+def test_a_container_with_only_a_name(tmp_path):
+    capacity = [["container", "free", "free_unit", "check", "row"], ["other", None, "TB", *WORKING[:2]]]
+    plan = read_plan(workbook(tmp_path, other_jobs(["a", "other", 1, "GB"]), capacity))
+    assert (plan.containers[0].free, plan.warnings) == (None, ())
+
+
+@pytest.mark.parametrize(("stored", "rows"), [(47762091.86, 47762092), (110.00000000000001, 110)])
+def test_a_volume_from_a_formula_is_rounded_up(tmp_path, stored, rows):
+    sheet = [["job", "system", "using_bytes", "rows"], ["a", "multiload", 1, ("=1", stored)]]
+    assert read_plan(workbook(tmp_path, sheet)).jobs[0].inputs["rows"] == rows
+
+
+def test_in_a_csv_export_only_a_misspelt_input_is_not_worked_out(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{','.join(OTHER)}\na,other,1,GB,OK,1,8\n,other,,GB,,2,\n")
+    assert read_plan(tmp_path).warnings == ()
+    (tmp_path / "a.csv").write_text("job,system,kept_byts,check,row\na,other,1,OK,1\n")
+    with pytest.raises(FileError, match="did you mean kept_bytes"):
+        read_plan(tmp_path)
+
+
+def test_format_1():
+    plan = read_plan(SAMPLES / "format-1.xlsx")
+    job = next(job for job in plan.jobs if job.name == "call_records")
+    assert (job.inputs["kept_row_bytes"], "kept_row_bytes" in job.given, "nusis" in job.given) == (
+        0,
+        True,
+        False,
+    )
+    assert plan.warnings == ()

@@ -1,0 +1,62 @@
+"""One file's way with numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from xlfuncs.calc.inputs import Number
+from xlfuncs.calc.numerals import parse_numeral
+from xlfuncs.calc.units import Unit
+from xlfuncs.joblist.columns import vocabulary
+from xlfuncs.joblist.plan_table import Kind, PlanTable
+
+_SIGNS = "[$€£¥]|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|INR|JPY|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR"
+CURRENCY = re.compile(rf"^\s*+(?:{_SIGNS})|(?:{_SIGNS})\s*+$")
+
+
+def suffix_of(cell: object) -> str:
+    """The unit that is typed after a number."""
+    numeral = parse_numeral(cell) if isinstance(cell, str) else None
+    return numeral.suffix if numeral else ""
+
+
+class Notation:
+    """Plain numbers such as 0,5 settle what 1.500 means in the same file."""
+
+    def __init__(self, tables: Sequence[PlanTable]) -> None:
+        self._tables = tables
+        self._known: dict[tuple[Number, str], float] = {}
+
+    def number(self, line: Number, cell: object) -> float:
+        if not isinstance(cell, str):
+            return line.number(cell)
+        if (line, cell) not in self._known:
+            self._known[line, cell] = self._read(line, cell)
+        return self._known[line, cell]
+
+    def _read(self, line: Number, text: str) -> float:
+        numeral = parse_numeral(CURRENCY.sub("", text) if line.unit is Unit.MONEY else text)
+        if not numeral or not numeral.ambiguous:
+            return line.read_numeral(text, numeral)
+        marks = self._decimal_marks
+        if len(marks) == 1:
+            return line.read_numeral(text, numeral, *marks)
+        if marks and line.whole and not numeral.suffix:
+            # The file uses both decimal marks, but a count has no decimals.
+            return line.read_numeral(text, numeral, "," if "." in text else ".")
+        # Commas between fields go with a decimal point. But 1.500 is suspect: programs drop such zeros.
+        if not marks and self._tables[0].grid.separator == "," and not re.search(r"\...0", text):
+            return line.read_numeral(text, numeral)
+        raise line.ambiguity(text, numeral)
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        numerals = filter(None, (parse_numeral(CURRENCY.sub("", text)) for text in set(self._number_texts())))
+        return {mark for numeral in numerals if len(numeral.readings) == 1 for mark in numeral.readings}
+
+    def _number_texts(self) -> Iterator[str]:
+        for table in self._tables:
+            lines = vocabulary().inputs[table.kind]
+            for name, position in table.positions.items():
+                if table.kind is Kind.SETTINGS or isinstance(lines.get(name), Number):
+                    yield from (cell for cell in table.column(position) if isinstance(cell, str))
