@@ -45,7 +45,7 @@ def ranges(_: Path) -> Iterator[Figure]:
         if udf(*arguments) != by_hand(*arguments):
             raise SystemExit("the UDF and its baseline disagree")
         ours, theirs = fastest(40, partial(udf, *arguments), partial(by_hand, *arguments))
-        yield Figure(f"`MLOAD_LOG_BYTES`, 100,000 rows, {case}", ours, "A validating loop", theirs, 1.5)
+        yield Figure(f"`MLOAD_LOG_BYTES`, 100,000 rows, {case}", ours, "A validating loop", theirs, 0.7)
 
 
 def start_up(_: Path) -> Iterator[Figure]:

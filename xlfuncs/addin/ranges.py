@@ -2,12 +2,14 @@
 
 import gc
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any, TypeAlias
 
 from xlfuncs.calc.function import Function
 from xlfuncs.calc.inputs import is_blank
+from xlfuncs.calc.plain_rows import plain_rows
 from xlfuncs.errors import WRONG_KIND, SizingError
 from xlfuncs.explain import SIZING_EXPLAIN, Working
 
@@ -42,6 +44,22 @@ def call_on_ranges(function: Function, arguments: Sequence[object]) -> Grid:
     height, width = max(map(len, grids)), max(len(grid[0]) for grid in grids)
     if any(len(grid) not in (1, height) or len(grid[0]) not in (1, width) for grid in grids):
         return [[WRONG_KIND]]
+    with _collection_paused():
+        begun = plain_rows(function, grids) if height > 1 and width == 1 else None
+        return _finished(function, grids, *begun) if begun else _on_any_cells(function, grids, height, width)
+
+
+def _finished(function: Function, grids: list[Grid], results: Grid, left: list[int]) -> Grid:
+    """Fills in the rows that were left for their text, errors or blanks."""
+    used = sorted({row for grid in grids if len(grid) > 1 for row in left if not is_blank(grid[row][0])})
+    if used:
+        columns = [[grid[row][0] for row in used] if len(grid) > 1 else grid[0] for grid in grids]
+        for row, result in zip(used, _results(function, columns, len(used)), strict=True):
+            results[row] = [result]
+    return results
+
+
+def _on_any_cells(function: Function, grids: list[Grid], height: int, width: int) -> Grid:
     columns = [_spread(grid, height, width) for grid in grids]
     size = height * width
     tall = [cells for cells, grid in zip(columns, grids, strict=True) if len(grid) == height]
@@ -57,7 +75,7 @@ def call_on_ranges(function: Function, arguments: Sequence[object]) -> Grid:
             results[at] = result
     if function.step is None and size > 1:
         results = [WRONG_KIND if _too_long(result) else result for result in results]
-    return _in_rows(results, width)
+    return [results[start : start + width] for start in range(0, size, width)]
 
 
 def explain_cells(arguments: Sequence[object]) -> Grid:
@@ -85,14 +103,13 @@ def _results(function: Function, columns: list[list[Any]], size: int) -> list[An
     return results
 
 
-def _in_rows(cells: list[Any], width: int) -> Grid:
-    # So many new lists set off collections that find nothing and take a third of a long call.
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    # A list for each row sets off collections that find nothing and take a third of a long call.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        if width == 1:
-            return [[cell] for cell in cells]
-        return [cells[start : start + width] for start in range(0, len(cells), width)]
+        yield
     finally:
         if collecting:
             gc.enable()
