@@ -1,8 +1,17 @@
 """What belongs to no vendor."""
 
 from xlfuncs.plan.system import Vendor
-from xlfuncs.systems.other import sizes, typed
+from xlfuncs.systems.other import planning, sizes, typed
 
 VENDOR = Vendor(
-    name="other", title="General", published=(sizes.TO_BYTES, sizes.FORMAT_BYTES), systems=(typed.OTHER,)
+    name="other",
+    title="General",
+    published=(
+        planning.KEPT_BYTES,
+        planning.DAYS_TO_FULL,
+        planning.SPACE_COST,
+        sizes.TO_BYTES,
+        sizes.FORMAT_BYTES,
+    ),
+    systems=(typed.OTHER,),
 )
