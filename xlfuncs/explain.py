@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Value
+from xlfuncs.calc.expression import Expr, Operation, Value
 from xlfuncs.calc.function import Function
 from xlfuncs.calc.inputs import Input, is_blank
 from xlfuncs.calc.model import Constant, Line, Step
@@ -46,11 +46,16 @@ def symbols(step: Step) -> str:
 
 
 def explain(function: Function, values: Sequence[object]) -> list[Working]:
+    """A row for each argument, constant and step. The last is the result."""
     result = function(*values)
-    given = {
-        argument.input: argument.read(value)
-        for argument, value in zip(function.arguments, values, strict=True)
-    }
+    rows = list(workings(function, values).values())
+    if function.step is not None:
+        return rows
+    return [*rows, Working("Result", function.name, result, "", " ".join(function.description.split()))]
+
+
+def workings(function: Function, values: Sequence[object]) -> dict[Line, Working]:
+    given = _given(function, values)
     typed = {line for line, value in zip(given, values, strict=True) if not is_blank(value)}
     evaluation = Evaluation(given)
 
@@ -69,7 +74,41 @@ def explain(function: Function, values: Sequence[object]) -> list[Working]:
     others = sorted(
         (line for line in function.lines if line not in given), key=lambda line: isinstance(line, Step)
     )
-    rows = [row(line) for line in (*given, *others)]
-    if function.step is not None:
-        return rows
-    return [*rows, Working("Result", function.name, result, "", " ".join(function.description.split()))]
+    return {line: row(line) for line in (*given, *others)}
+
+
+def lines_used(function: Function, values: Sequence[object]) -> set[Line]:
+    """What this call's answer rests on: not the branches that it skips, nor what it multiplies by 0."""
+    given = _given(function, values)
+    if function.step is None:
+        return set(given)
+    evaluation = Evaluation(given)
+    used: set[Line] = set()
+
+    def visit(expr: Expr) -> None:
+        if isinstance(expr, Operation):
+            for operand in _deciding_operands(expr, evaluation):
+                visit(operand)
+        elif isinstance(expr, Line) and expr not in used:
+            used.add(expr)
+            if isinstance(expr, Step):
+                visit(expr.formula)
+
+    visit(function.step)
+    return used
+
+
+def _deciding_operands(operation: Operation, evaluation: Evaluation) -> Sequence[Expr]:
+    operands = operation.operands
+    if operation.name == "IF":
+        return operands[0], operands[1 if evaluation[operands[0]] else 2]
+    if operation.name == "CHOOSE":
+        return operands[0], operands[int(evaluation[operands[0]])]
+    if operation.name == "*":
+        return [operand for operand in operands if evaluation[operand] == 0] or operands
+    return operands
+
+
+def _given(function: Function, values: Sequence[object]) -> dict[Input, Value | None]:
+    pairs = zip(function.arguments, values, strict=True)
+    return {argument.input: argument.read(value) for argument, value in pairs}
