@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from xlfuncs.files.stream import Progress
+from xlfuncs.plan.system import Vendor
 
 
 class Sample(NamedTuple):
@@ -158,3 +159,17 @@ def the_one_for(owner: Path, candidates: Sequence[Path]) -> Path | None:
     """Between files that would serve `owner` alike, only lying in its folder decides."""
     nearest = [path for path in candidates if path.parent == owner.parent] or candidates
     return nearest[0] if len(nearest) == 1 else None
+
+
+def read_space_report(vendors: Iterable[Vendor], text: str) -> SpaceReport | None:
+    """The first vendor's reading of the text, with each container once. Raises as a SpaceReader does."""
+    readers = filter(None, (getattr(vendor, "space_report", None) for vendor in vendors))
+    if not (report := next(filter(None, (read(text) for read in readers)), None)):
+        return None
+    spaces: dict[str, Space] = {}
+    for space in report.spaces:
+        first = spaces.setdefault(space.container.casefold(), space)
+        if first.free != space.free:
+            why = f"line {space.line} lists it again, with another figure; keep one, or type free"
+            spaces[space.container.casefold()] = Space(first.container, None, None, first.line, why)
+    return report._replace(spaces=list(spaces.values()))

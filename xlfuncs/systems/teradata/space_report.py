@@ -1,0 +1,145 @@
+"""Free perm space from an export of DBC.DiskSpaceV, by AMP or summed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from xlfuncs.calc.numerals import parse_numeral
+from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, SIZES
+from xlfuncs.errors import FileError, quoted
+from xlfuncs.files.printed_table import PrintedTable, find_table
+from xlfuncs.plan.scanning import Space, SpaceReport
+
+QUERY = "SELECT Vproc, DatabaseName, MaxPerm, CurrentPerm FROM DBC.DiskSpaceV WHERE MaxPerm > 0;"
+_MAY_BE_REPORT = re.compile(r"max[ _]?perm", re.IGNORECASE)
+_DATABASE = ("databasename", "database", "dbname")
+_AMP = ("vproc", "amp")
+_UNITS = {name.lower(): name for name in SIZES}
+_BTEQ_SPEAKS = ("***", "+--", "BTEQ", ".")
+_ROWS_FOUND = re.compile(r"\*\*\* Query completed\. +(\d{1,12}) rows found")
+# Less than this in the largest database is more likely gigabytes under the view's own heading.
+_LEAST_LIKELY_BYTES = 1_000_000
+
+
+class _Row(NamedTuple):
+    line: int
+    most: int
+    used: int
+
+
+def read_report(text: str) -> SpaceReport | None:
+    table = find_table(text, _is_heading) if _MAY_BE_REPORT.search(text, 0, 100_000) else None
+    if not table:
+        return None
+    keys = list(map(_key, table.headings))
+    name_at = next(at for at, key in enumerate(keys) if key in _DATABASE)
+    amp_at = next((at for at, key in enumerate(keys) if key in _AMP), None)
+    rows = [(line, cells) for line, cells in _until_the_end(table) if cells[name_at]]
+    if not any(parse_numeral(cell) for _, cells in rows[:1] for cell in cells):
+        return None  # The lines of a query, and not its answer.
+    if "tablename" in keys:
+        raise FileError(f"line {table.line}: a report by table counts space twice; export this: {QUERY}")
+    most, most_doubt = _column(table, rows, "MaxPerm")
+    used, used_doubt = _column(table, rows, "CurrentPerm")
+    doubt = most_doubt or used_doubt
+    if 0 < max(most) < _LEAST_LIKELY_BYTES:
+        doubt = "MaxPerm is read as bytes, and is very small; put any unit in the heading, as in MaxPerm_GiB"
+    databases: defaultdict[str, dict[str, _Row]] = defaultdict(dict)
+    for (line, cells), *figures in zip(rows, most, used, strict=True):
+        amps, amp = databases[cells[name_at]], "" if amp_at is None else cells[amp_at]
+        if amp in amps:
+            again = f"{quoted(cells[name_at])} is listed again, after line {amps[amp].line}"
+            raise FileError(f"line {line}: {again}; export one row for each database and AMP: {QUERY}")
+        amps[amp] = _Row(line, *figures)
+    title = "DBC.DiskSpaceV, " + ("summed, so without today's skew" if amp_at is None else "by AMP")
+    found = _ROWS_FOUND.findall("\n".join(text.splitlines()[: table.line]))
+    lacking = found and int(found[-1]) > len(rows)
+    warnings = (
+        [f"the query found {found[-1]} rows, and the file has {len(rows)}; export all"] if lacking else []
+    )
+    return SpaceReport(title, list(_spaces(databases, doubt)), warnings)
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", heading.lower())
+
+
+def _is_heading(cells: list[str]) -> bool:
+    keys = set(map(_key, cells))
+    typed = keys & {"container", "job"}
+    return not typed and not keys.isdisjoint(_DATABASE) and any("maxperm" in key for key in keys)
+
+
+def _until_the_end(table: PrintedTable) -> Iterator[tuple[int, list[str]]]:
+    for line, cells in table.rows:
+        if "".join(cells).startswith(_BTEQ_SPEAKS):
+            return
+        yield line, cells
+
+
+def _column(table: PrintedTable, rows: Sequence[tuple[int, list[str]]], name: str) -> tuple[list[int], str]:
+    """Its figures in bytes, and any doubt about them."""
+    known = re.compile(
+        rf"(?:sum|total)?(?:of)?{name.lower()}(?:space|sum)?(?:in)?(?P<unit>[kmgtp]i?b|bytes)?"
+    )
+    matches = [
+        (at, match) for at, heading in enumerate(table.headings) if (match := known.fullmatch(_key(heading)))
+    ]
+    if not matches:
+        cut = "" if table.delimited else "; if BTEQ cut the lines, run .SET WIDTH 200 first"
+        raise FileError(
+            f"line {table.line}: no heading is {name}, or that with a unit as in {name}_GiB{cut}. "
+            f"Export this: {QUERY}"
+        )
+    at, match = min(matches, key=lambda found: bool(found[1]["unit"]))
+    unit = _UNITS[match["unit"] or "bytes"]
+    numbers = _numbers([(line, cells[at]) for line, cells in rows], name, in_bytes=unit == "bytes")
+    doubt = ""
+    if unit in DECIMAL_SIZES:
+        binary = unit[0] + "iB"
+        doubt = (
+            f"the report's {unit} is read as {SIZES[unit]:,} bytes; if its query divides by "
+            f"{BINARY_SIZES[binary]:,}, head the columns {name}_{binary} and so on"
+        )
+    elif any(re.fullmatch(r"\d[.,]?\d{0,5}E\+\d+", cells[at]) for _, cells in rows):
+        doubt = f"{name} is rounded, as a spreadsheet saves 1.28932E+10; use the export as it came"
+    return [round(number * SIZES[unit]) for number in numbers], doubt
+
+
+def _numbers(cells: Sequence[tuple[int, str]], name: str, *, in_bytes: bool) -> list[Decimal]:
+    """A column has one decimal mark. Bytes are whole, so there 5,000 and 5.000 are both five thousand."""
+    marks, readings = {".", ","}, []
+    for line, cell in cells:
+        numeral = parse_numeral(cell)
+        sound = {
+            mark: number
+            for mark, number in (numeral.readings if numeral and not numeral.suffix else {}).items()
+            if 0 <= number < 10**18 and not (in_bytes and number != int(number))
+        }
+        if not (marks := marks & sound.keys()):
+            rule = (
+                f"whole bytes, or have its unit in the heading as in {name}_GiB" if in_bytes else "a number"
+            )
+            raise FileError(f"line {line}: {name} must be {rule}, not {quoted(cell)}")
+        readings.append(sound)
+    for (line, cell), sound in zip(cells, readings, strict=True):
+        if not in_bytes and len({sound[mark] for mark in marks}) > 1:
+            raise FileError(f"line {line}: {name} {quoted(cell)} can be read two ways; export it in bytes")
+    return [max(sound[mark] for mark in marks) for sound in readings]
+
+
+def _spaces(databases: dict[str, dict[str, _Row]], doubt: str) -> Iterator[Space]:
+    counts = set(map(len, databases.values()))
+    if len(counts) > 1:
+        doubt = "the databases have rows for different numbers of AMPs, so the export may be cut short"
+    for name, amps in databases.items():
+        rows = list(amps.values())
+        if len(rows) < max(counts):
+            why = f"it has rows for {len(rows):,} of {max(counts):,} AMPs; export every row"
+            yield Space(name, None, None, rows[0].line, why)
+        else:
+            # A load stops when its fullest AMP is full.
+            free = len(rows) * min(row.most - row.used for row in rows)
+            yield Space(name, free, sum(row.used for row in rows), rows[0].line, doubt)
