@@ -72,7 +72,7 @@ def test_in_a_csv_export_only_a_misspelt_input_is_not_worked_out(tmp_path):
 def test_format_1():
     plan = read_plan(SAMPLES / "format-1.xlsx")
     job = next(job for job in plan.jobs if job.name == "call_records")
-    assert (job.inputs["kept_row_bytes"], "kept_row_bytes" in job.given, "nusis" in job.given) == (
+    assert (job.inputs["kept_row_bytes"], "kept_row_bytes" in job.given, "minutes" in job.given) == (
         0,
         True,
         False,
