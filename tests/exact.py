@@ -167,11 +167,14 @@ for _file in sorted(Path(__file__).parent.glob("systems/*/exact.py")):
     _CHOICES = _own.get("CHOICES", {}) | _CHOICES
 
 
-def pick(name, rng):
+def pick(line, rng):
     """A valid value for an argument: a third of the time, one on a boundary."""
+    name = line.name
     if name not in _NUMBERS:
         return rng.choice(_CHOICES.get(name, [True, False]))
     least, most, decimals, edges = _NUMBERS[name]
+    most = min(most, line.most)
+    edges = [edge for edge in edges if edge <= most]
     if rng.random() < 1 / 3:
         return rng.choice([least, most, *edges])
     return round(rng.uniform(least, most), decimals or None)

@@ -39,8 +39,8 @@ def random_plan(folder, rng, count, containers=12):
         job |= {"every_days": rng.choice([0.25, 1, 7, 30])}
         for line in system.inputs:
             if line.default is None or rng.random() < 0.7:
-                value = pick(line.name, rng)
-                job[line.name] = f"{value * 100:.1f}%" if line.name == "error_rate" else value
+                value = pick(line, rng)
+                job[line.name] = f"{value * 100:.1f}%" if line.unit == "share" else value
         jobs.append(job)
     capacity = [
         {

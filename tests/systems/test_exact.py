@@ -16,8 +16,9 @@ def test_every_arithmetic_function_has_separate_arithmetic():
 @pytest.mark.parametrize("name", exact.FUNCTIONS)
 @given(rng=exact.randoms)
 def test_equals_exact_fractions(name, rng):
+    inputs = {argument.name: argument.input for argument in FUNCTIONS[name].arguments}
     arguments = {
-        parameter.name: exact.pick(parameter.name, rng)
+        parameter.name: exact.pick(inputs[parameter.name], rng)
         for parameter in inspect.signature(exact.FUNCTIONS[name]).parameters.values()
         if parameter.default is parameter.empty or rng.random() < 0.7
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from xlfuncs.calc.expression import Expr, Operand, node
 from xlfuncs.calc.units import Unit
+from xlfuncs.errors import OUT_OF_RANGE
 
 
 class Source(NamedTuple):
@@ -58,6 +59,7 @@ class Requirement(NamedTuple):
     subject: Line
     rule: str
     holds: Expr
+    code: str = OUT_OF_RANGE
 
 
 class Step(Line):

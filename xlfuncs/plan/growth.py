@@ -2,8 +2,7 @@
 
 from xlfuncs.calc.expression import Expr, Operand, if_, node, round_up
 from xlfuncs.calc.units import GB
-
-MONTH_DAYS = 30.4375
+from xlfuncs.calc.units import MONTH_DAYS as MONTH_DAYS
 
 
 def grown(monthly_growth: Expr, days: Operand) -> Expr:

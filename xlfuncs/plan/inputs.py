@@ -42,7 +42,7 @@ class CapacityInputs(Model):
     skew = Number("Its fullest part over the average", Unit.FACTOR, default=1, least=1)
     price = Number("Price of a GB for a month", Unit.MONEY)
     used = Whole("In use on the as_of day", Unit.BYTES)
-    other_per_month = Number("Monthly growth from anything else", Unit.BYTES, default=0, least=-math.inf)
+    other_per_month = Whole("Monthly growth from anything else", Unit.BYTES, default=0, least=-math.inf)
     buy_in = Whole("Space is bought in multiples of this", Unit.BYTES)
     lead_days = Whole("Days from order to use", Unit.DAYS, default=0, most=3650)
     buy_price = Number("Price of a GB, paid once", Unit.MONEY)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from xlfuncs.plan.findings.usage import JobUse, Usage
     from xlfuncs.plan.origin import Origin
     from xlfuncs.plan.results import Finding
+    from xlfuncs.plan.scanning import Scan, Scanner, SpaceReader
 
 Adviser = Callable[["list[JobUse]", "list[Usage]"], "Iterable[Finding]"]
 FileReader = Callable[["References", Mapping[str, Value]], "Sequence[Origin]"]
@@ -119,8 +120,10 @@ class Vendor:
     systems: tuple[System, ...] = ()
     assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By topic, those that belong to no one step."""
-    scanner: Callable[..., Any] | None = None
+    scanner: "Callable[[Scan], Scanner] | None" = None
     """Makes what `xlfuncs scan` asks about files."""
+    space_report: "SpaceReader | None" = None
+    """Reads its report of free space from a file's text, for the scan and for job lists."""
 
     @property
     def functions(self) -> list[Function]:
