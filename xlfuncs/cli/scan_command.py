@@ -2,60 +2,79 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from xlfuncs.cli.options import add_inputs, add_json, add_output
 from xlfuncs.cli.terminal import print_json, print_paragraph, progress_bar, visible
 from xlfuncs.errors import FileError
 from xlfuncs.files.output import refuse_to_replace, replacing
 from xlfuncs.files.paths import expand
-from xlfuncs.plan.scanning import Scan, Scanned, Section
-from xlfuncs.scan.draft import write_draft
-from xlfuncs.scan.survey import survey, title_of
+from xlfuncs.plan.scanning import FoundJob, Scan, Scanned
+from xlfuncs.scan.draft import by_name, write_draft
+from xlfuncs.scan.general import title_of
+from xlfuncs.scan.survey import survey
+from xlfuncs.scan.tally import Tally, tally
+
+_MOST_LISTED = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_inputs(parser, "scripts, DDL, data files and SQL, or folders to search for them")
+    add_inputs(parser, "scripts, DDL, data files, SQL and space reports, or folders to search for them")
     add_output(parser, "jobs.csv", required=False)
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    if not (files := expand(args.paths, recursive=True)):
-        raise FileError(f"{args.paths[0]}: holds no files")
-    if args.output:
-        if args.output.suffix.lower() != ".csv":
-            raise FileError(f"{args.output}: the drafted job list must be a .csv file")
-        refuse_to_replace(args.output, force=args.force)
     with progress_bar() as report:
-        scan = survey(files, args.encoding, report)
+        report("Listing files", 0, 1)
+        if not (files := expand(args.paths, recursive=True)):
+            raise FileError(f"{args.paths[0]}: holds no files")
+        if args.output:
+            if args.output.suffix.lower() != ".csv":
+                raise FileError(f"{args.output}: the drafted job list must be a .csv file")
+            refuse_to_replace(args.output, force=args.force)
+        scan = survey(files, args.paths, args.encoding, report)
+    jobs = by_name(scan.jobs)
+    counted = tally(scan, jobs)
     if args.json:
         entries = [
             {"path": file.path.as_posix(), "kind": file.kind, **file.facts, "warnings": file.warnings}
             for file in scan.files
         ]
-        print_json({"files": entries})
+        print_json({"files": entries, "summary": counted._asdict()})
     else:
         for file in scan.files:
             _print_file(file)
+        _print_tally(counted, len(scan.files), "Drafted" if args.output else "-o would draft")
     if args.output:
-        _write(scan, args)
+        sys.stdout.flush()
+        _write(jobs, args.output, force=args.force)
+        print(visible(_what_next(scan, args.output)), file=sys.stderr)
     return 0
 
 
-def _write(scan: Scan, args: Namespace) -> None:
-    if not scan.jobs:
-        raise FileError(f"{args.output}: not written, as no file is a load script, unload file or query")
-    if args.output.resolve() in {path.resolve() for job in scan.jobs for path in job.files.values()}:
-        raise FileError(f"{args.output}: not written, as a job reads that file; give another name")
-    with replacing(args.output, force=args.force) as scratch:
-        write_draft(scan.jobs, scratch, args.output.resolve().parent)
-    jobs = f"{len(scan.jobs)} job{'s' * (len(scan.jobs) != 1)}"
-    print(visible(f"Wrote {jobs} to {args.output}. Each note names what to fill in."), file=sys.stderr)
+def _write(jobs: Mapping[str, FoundJob], output: Path, *, force: bool) -> None:
+    if not jobs:
+        raise FileError(f"{output}: not written, as no file is a load script, dump, unload file or query")
+    if output.resolve() in {path.resolve() for job in jobs.values() for path in job.files.values()}:
+        raise FileError(f"{output}: not written, as a job reads that file; give another name")
+    with replacing(output, force=force) as scratch:
+        write_draft(jobs, scratch, output.resolve().parent)
+
+
+def _what_next(scan: Scan, output: Path) -> str:
+    wrote = f"Wrote {_count(len(scan.jobs), 'job')} to {output}."
+    if any(job.unknown for job in scan.jobs):
+        wrote += " Each note names what to fill in."
+    reports = [str(file.path) for file in scan.files if file.kind == "space_report" and not file.left_out]
+    with_reports = f", with {_listed(reports)}" if reports else ""
+    return f"{wrote} Then give it to xlfuncs size or xlfuncs build{with_reports}."
 
 
 def _print_file(file: Scanned) -> None:
     print(visible(f"{file.path.as_posix()}: {title_of(file)}"))
-    for heading, facts, lines in file.owner.sections(file) if file.owner else [Section("", file.facts)]:
+    for heading, facts, lines in file.owner.sections(file) if file.owner else ():
         if heading:
             print_paragraph(heading, "  ")
         for name, value in facts.items():
@@ -65,10 +84,44 @@ def _print_file(file: Scanned) -> None:
         print_paragraph(warning, "  warning: ")
 
 
+def _print_tally(counted: Tally, files: int, verb: str) -> None:
+    jobs = sum(counted.drafted.values())
+    systems = ", ".join(f"{count:,} {system}" for system, count in counted.drafted.items())
+    print()
+    print_paragraph(f"{verb} {_count(jobs, 'job')} from {_count(files, 'file')}{': ' * bool(jobs)}{systems}.")
+    if counted.left_out:
+        print(f"Left out {_count(sum(map(len, counted.left_out.values())), 'file')}:")
+    for reason, paths in counted.left_out.items():
+        print_paragraph(f"{reason} ({len(paths):,}): {_listed([Path(path).name for path in paths])}", "  ")
+    if not jobs:
+        return
+    print("Still to type:" if counted.to_type else "Every job can be sized with nothing typed.")
+    for column, names in counted.to_type.items():
+        print_paragraph(f"{column}, for {_count(len(names), 'job')}: {_listed(names)}", "  ")
+    if counted.without_container or counted.without_free:
+        print("A verdict also needs:")
+    if names := counted.without_container:
+        print_paragraph(f"container, for {_count(len(names), 'job')}: {_listed(names)}", "  ")
+    if names := counted.without_free:
+        print_paragraph(f"free space, for {_count(len(names), 'container')}: {_listed(names)}", "  ")
+    print_paragraph("Where every_days and wave are blank, a job runs daily and at the same time as the rest.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
+
+
 def _shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | float):
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
         return f"{value:,.2f}".rstrip("0").rstrip(".")
     if isinstance(value, list):
         return ", ".join(map(_shown, value)) or "none"

@@ -48,11 +48,12 @@ class Scanned:
     path: Path
     kind: str
     owner: "Scanner | None" = None
+    """A scanner sets it to None to hand the file back as plain data."""
     evidence: Evidence = Evidence.NONE
     facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     left_out: str = ""
-    """Why no job is drafted from it, where a user might expect one, such as "it loads nothing"."""
+    """Why no job is drafted from it, as a heading for such files: "a script with no load"."""
 
 
 @dataclass
@@ -69,6 +70,10 @@ class FoundJob:
     name: str = ""
     """By default the first file's, with the `task` cell if there is one. The draft makes names unique."""
     advice: str = ""
+
+    @property
+    def source(self) -> Path:
+        return next(iter(self.files.values()))
 
 
 class Missing(NamedTuple):
@@ -90,7 +95,12 @@ class Scan:
     jobs: list[FoundJob] = field(default_factory=list)
     missing: list[Missing] = field(default_factory=list)
     owners: dict[Path, set["Scanner"]] = field(default_factory=dict)
-    """By folder, the scanners that have a file there on the evidence of its dialect or signature."""
+    """By folder, the scanners with a file of their own dialect or signature there, or failing that nearby."""
+
+    @property
+    def used(self) -> set[Path]:
+        """The files that the jobs name."""
+        return {path for job in self.jobs for path in job.files.values()}
 
 
 class Section(NamedTuple):
@@ -125,10 +135,15 @@ class Scanner:
     def sections(self, file: Scanned) -> Iterable[Section]:
         return [Section("", file.facts)]
 
+    def is_foreign(self, file: Scanned) -> bool:
+        """Whether the file lies in a folder that is plainly one other vendor's."""
+        owners = self.scan.owners.get(file.path.parent, set())
+        return len(owners) == 1 and self not in owners
+
     def take(self, file: Scanned, kind: str) -> None:
         """Claims a file late, as a script does its data. Its former owner will not read it."""
         file.kind, file.owner, file.evidence = kind, self, Evidence.SIGNATURE
-        file.facts, file.warnings = {}, []
+        file.facts, file.warnings, file.left_out = {}, [], ""
 
 
 class Space(NamedTuple):
@@ -163,7 +178,7 @@ def the_one_for(owner: Path, candidates: Sequence[Path]) -> Path | None:
 
 def read_space_report(vendors: Iterable[Vendor], text: str) -> SpaceReport | None:
     """The first vendor's reading of the text, with each container once. Raises as a SpaceReader does."""
-    readers = filter(None, (getattr(vendor, "space_report", None) for vendor in vendors))
+    readers: list[SpaceReader] = [read for each in vendors if (read := getattr(each, "space_report", None))]
     if not (report := next(filter(None, (read(text) for read in readers)), None)):
         return None
     spaces: dict[str, Space] = {}

@@ -2,23 +2,39 @@
 
 import csv
 import os
-from collections.abc import Sequence
-from itertools import count
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from xlfuncs.catalogue import SYSTEMS
 from xlfuncs.files.tables.csv_file import FORMULA_MARKS
 from xlfuncs.plan.scanning import FoundJob
 
-_FIRST_COLUMNS = ("job", "system", "container", "script", "task", "variables", "ddl", "data", "sql", "views")
+# No file says when a job runs, so the draft always offers the columns for it.
+_OFFERED = ("container", "wave", "every_days")
+_FIRST_COLUMNS = ("job", "system", "container", "target_container", "wave", "every_days", "replaces")
+_LONGEST_NAME = 80
 
 
-def write_draft(jobs: Sequence[FoundJob], path: Path, folder: Path) -> None:
+def by_name(jobs: Sequence[FoundJob]) -> dict[str, FoundJob]:
+    named, taken = {}, set()
+    uses: Counter[str] = Counter()
+    for job in jobs:
+        name = stem = _stem(job)
+        while name.casefold() in taken:
+            uses[stem.casefold()] += 1
+            name = f"{stem}_{uses[stem.casefold()] + 1}"
+        taken.add(name.casefold())
+        named[name] = job
+    return named
+
+
+def write_draft(jobs: Mapping[str, FoundJob], path: Path, folder: Path) -> None:
     """Paths are written relative to `folder`, where the list will lie."""
-    taken: set[str] = set()
-    rows = [_row(job, _unique_name(job, taken), folder) for job in jobs]
-    used = dict.fromkeys(column for row in rows for column in row)
-    columns = [column for column in _FIRST_COLUMNS if column in used]
-    columns += [column for column in used if column not in (*columns, "note")]
+    rows = [_row(job, name, folder) for name, job in jobs.items()]
+    used = dict.fromkeys(column for row in rows for column in row if column != "note")
+    file_columns = (column for system in SYSTEMS.values() for column in system.file_columns)
+    columns = [column for column in dict.fromkeys((*_FIRST_COLUMNS, *file_columns, *used)) if column in used]
     # Without the byte-order mark Excel takes UTF-8 for the local code page.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.DictWriter(file, [*columns, "note"])
@@ -26,19 +42,15 @@ def write_draft(jobs: Sequence[FoundJob], path: Path, folder: Path) -> None:
         writer.writerows(rows)
 
 
-def _unique_name(job: FoundJob, taken: set[str]) -> str:
-    file = next(iter(job.files.values()))
-    stem = "".join(filter(str.isprintable, job.name or file.name.partition(".")[0])).strip()[:80] or "job"
-    stem += f"_{job.cells['task']}" if "task" in job.cells and not job.name else ""
-    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    name = next(name for name in names if name.casefold() not in taken)
-    taken.add(name.casefold())
-    return name
+def _stem(job: FoundJob) -> str:
+    given = job.name or job.source.name.partition(".")[0]
+    stem = "".join(filter(str.isprintable, given)).strip()[:_LONGEST_NAME] or "job"
+    return f"{stem}_{job.cells['task']}" if "task" in job.cells and not job.name else stem
 
 
 def _row(job: FoundJob, name: str, folder: Path) -> dict[str, str]:
     blanks = dict.fromkeys(job.unknown, "")
-    row = {"job": name, "system": job.system, "container": ""} | blanks
+    row = {"job": name, "system": job.system} | dict.fromkeys(_OFFERED, "") | blanks
     row |= {column: _relative(path, folder) for column, path in job.files.items()}
     row |= {column: _cell(value) for column, value in job.cells.items()}
     row["note"] = (f"Fill in {', '.join(blanks)}. {job.advice}" if blanks else job.advice).strip()
@@ -53,6 +65,6 @@ def _cell(value: str | float | bool) -> str:
 
 def _relative(path: Path, folder: Path) -> str:
     try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+        return Path(os.path.relpath(path.resolve(), folder)).as_posix()
     except ValueError:  # On Windows there is no relative path to another drive.
         return str(path.resolve())

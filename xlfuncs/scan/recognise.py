@@ -6,7 +6,7 @@ from pathlib import Path
 from xlfuncs.files.delimited import whole_records
 from xlfuncs.files.shell.remarks import numbered, without_remarks
 from xlfuncs.files.sql_names import CREATE_INDEX, CREATE_TABLE, CT
-from xlfuncs.files.stream import head, why_not_lines
+from xlfuncs.files.stream import BLOCK, head, why_not_lines
 from xlfuncs.files.text import SCRIPT_LIMIT, read_text
 from xlfuncs.plan.scanning import Sample
 
@@ -27,11 +27,14 @@ _NOT_SQL = re.compile(
 _MAY_BE_SQL = re.compile(r"\b(?:CREATE|SELECT|CT)\b", re.IGNORECASE)
 _IS_CODE = re.compile(rf"^[ \t]*+(?:\.[A-Z]{{3,}}\s | {_DEFINITION})".encode(), _FLAGS)
 _STARTS_AS_CODE = re.compile(
-    rf"""\s*+(?: /\* | -- | \.[A-Z] | {CREATE_INDEX} | {CT} | {_QUERY} | {_VIEW}
+    rf"""\s*+(?: /\* | --[\s-] | \#!/ | @echo\s | //\S*+\s++JOB\b | \.[A-Z]{{2,}}+(?:\s|;\s*?$)
+    | {CREATE_INDEX} | {CT} | {_QUERY} | {_VIEW}
     | {CREATE_TABLE}\s++(?:"[^"]*+"|[^\s,("])++\s*+(?:[,(]|AS\b)
-    | (?:ALTER|COLLECT|CREATE(?![ ]++TABLE)|DATABASE|DROP|SET|SHOW)[ ] )""",
+    | (?:ALTER|BEGIN|CALL|COLLECT|CREATE(?![ ]++TABLE)|DATABASE|DEL(?:ETE)?|DROP|EXEC|GRANT|INS(?:ERT)?|LOGON
+        |MERGE|SEL|SET|SHOW|TRUNCATE|UPDATE)[ ][^;]*+;[ \t]*+(?:\r?$|--|/\*) )""",
     _FLAGS,
 )
+_OPENING_CHARACTERS = 10_000
 
 
 def sample_of(path: Path, encoding: str | None) -> Sample:
@@ -39,32 +42,45 @@ def sample_of(path: Path, encoding: str | None) -> Sample:
     records = whole_records(start)
     if records and all(record.endswith(b"|") for record in records):
         return Sample(path, start, "", "data")
-    like_data = bool(records) and any(all(mark in record for record in records) for mark in b"|,;\t")
-    text = read_text(path, encoding, SCRIPT_LIMIT) if _worth_decoding(path, start) else ""
-    kind = _kind_of_sql(text, like_data=like_data)
-    return Sample(
-        path, start, text, kind or ("data" if like_data and not why_not_lines(start) else "unknown")
+    opening = opening_of(start)[:_OPENING_CHARACTERS]
+    is_code = any(map(_STARTS_AS_CODE.match, (opening, _without_remarks(opening)))) or _are_statements(
+        records
     )
+    # One row's text may read as SQL, so what looks like data must be code from its first line.
+    is_data = not is_code and _are_delimited(records) and not why_not_lines(start)
+    size = path.stat().st_size
+    worth_decoding = 0 < size <= (BLOCK if is_data else SCRIPT_LIMIT) and not _is_zipped(path)
+    text = read_text(path, encoding, SCRIPT_LIMIT) if worth_decoding else ""
+    kind = "data" if is_data else _kind_of_sql(text) or ("script" if is_code else "unknown")
+    return Sample(path, start, text, kind)
+
+
+def opening_of(start: bytes) -> str:
+    """Enough to tell what a file is, in any encoding that we read."""
+    return start.replace(b"\0", b"").decode("ascii", "ignore")
 
 
 def is_oversized_code(sample: Sample) -> bool:
     """Such a file is refused for its size, and not taken for data."""
-    return sample.path.stat().st_size > SCRIPT_LIMIT and bool(
-        _IS_CODE.search(sample.start.replace(b"\0", b""))
-    )
+    oversized = sample.path.stat().st_size > SCRIPT_LIMIT
+    return oversized and bool(_IS_CODE.search(sample.start.replace(b"\0", b"")))
 
 
-def _worth_decoding(path: Path, start: bytes) -> bool:
-    size = path.stat().st_size
+def _is_zipped(path: Path) -> bool:
     with path.open("rb") as file:
-        zipped = file.read(2) == b"\x1f\x8b"
-    return 0 < size <= SCRIPT_LIMIT and not zipped
+        return file.read(2) == b"\x1f\x8b"
 
 
-def _kind_of_sql(text: str, *, like_data: bool) -> str | None:
-    # One row's text may read as SQL, so what looks like data must be SQL from its first line.
-    if like_data and not _STARTS_AS_CODE.match(_without_remarks(text[:10_000])):
-        return None
+def _are_delimited(records: list[bytes]) -> bool:
+    return bool(records) and any(all(mark in record for record in records) for mark in b"|,;\t")
+
+
+def _are_statements(records: list[bytes]) -> bool:
+    """A semicolon that only ends each line separates no fields."""
+    return bool(records) and all(record.endswith(b";") and record.count(b";") == 1 for record in records)
+
+
+def _kind_of_sql(text: str) -> str | None:
     if not _MAY_BE_SQL.search(text):
         return None
     sql = _NOT_SQL.sub(

@@ -31,18 +31,21 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             )
     for usage in usages:
         if usage.sized.runs_out:
+            lacking = usage.sized.shortfall or 0
             yield usage.finding(
                 ACTION,
                 "cold-new-stores",
                 f"It reaches its buffer on {usage.sized.runs_out}. Create new COO Stores by then, and set "
-                "the object placement of the imported object classes to them. COLD_NEW_STORES says how "
-                "many.",
+                "the object placement of the imported object classes to them. They must add "
+                f"{lacking:,.0f} addresses beyond a buffer of {usage.reserve:,.0f} each, so one store would "
+                f"need {lacking + usage.reserve:,.0f}.",
             )
         if usage.reserve < SMALLEST_BUFFER:
             yield usage.finding(
                 ADVICE,
                 "cold-small-buffer",
-                "Fabasoft recommends a buffer of 1 to 2 million addresses. Raise reserve.",
+                f"Its buffer is {usage.reserve:,.0f} addresses, and Fabasoft recommends 1 to 2 million. Raise "
+                f"reserve by at least {SMALLEST_BUFFER - usage.reserve:,.0f}.",
             )
         yield usage.finding(
             ADVICE,

@@ -9,7 +9,7 @@ from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage
 from xlfuncs.plan.results import Finding
 from xlfuncs.plan.verdicts import SHORT_NOW
 from xlfuncs.systems.informix.onutil import FIRST_CHUNK, STAGING_COMMAND
-from xlfuncs.systems.informix.staging import INFORMIX, THRESHOLD
+from xlfuncs.systems.informix.staging import INFORMIX, STAGING_TEMPSPACE, THRESHOLD, PipeStaging
 
 
 def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
@@ -17,12 +17,15 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
         row = float(use.job.inputs["row_bytes"]) + float(use.job.inputs["lob_bytes"])
         if row <= THRESHOLD.value:
             text = (
-                "Its largest row is within 136 KiB, so nothing is staged. One larger row would change that."
+                f"Its largest row, of {row:,.0f} bytes, is within 136 KiB, so nothing is staged. One row "
+                f"just over that would take {format_bytes(_staged_at_threshold(use))}."
             )
             yield use.finding(ADVICE, "informix-not-staged", text)
         elif row < SIZES["MiB"]:
+            buffers = THRESHOLD.value * use.value(PipeStaging.readers) * int(use.job.inputs["coservers"])
             text = (
-                "Its largest row is under 1 MB, where the vendor's estimate is loose. Leave extra headroom."
+                "Its largest row is under 1 MB, where the vendor's estimate is loose. Leave extra headroom: "
+                f"we suggest {format_bytes(buffers)}, which is one 136 KiB buffer for each reader."
             )
             yield use.finding(ADVICE, "informix-loose-estimate", text)
     for usage in usages:
@@ -41,6 +44,14 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             "from named pipes; watch the space during a load, whose readers show as xlread in onstat and "
             "SET EXPLAIN.",
         )
+
+
+def _staged_at_threshold(use: JobUse) -> int:
+    row_bytes, files, cpu_vps, page_kb, coservers = (
+        int(use.job.inputs[name]) for name in ("row_bytes", "data_files", "cpu_vps", "page_kb", "coservers")
+    )
+    lob_bytes = THRESHOLD.value + 1 - row_bytes
+    return STAGING_TEMPSPACE(row_bytes, lob_bytes, files, cpu_vps, page_kb) * coservers
 
 
 def _add_dbslice(usage: Usage, staging: list[JobUse]) -> Finding:

@@ -1,33 +1,89 @@
-"""A job's inputs from the unload file that its row names."""
+"""A job's inputs from the unload file and the dbexport schema that its row names."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 from xlfuncs.calc.expression import Value
+from xlfuncs.errors import FileError, did_you_mean, quoted
 from xlfuncs.files.references import References
-from xlfuncs.plan.origin import MEASURED, Origin, about_file
+from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
+from xlfuncs.systems.informix.schema import ExportedTable, read_schema, rows_disagree
 from xlfuncs.systems.informix.unload import read_unload, unload_warnings
 
 
 def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
-    file = files.cells["data"]
-    path = files.path("data")
+    if "table" in files.cells and "ddl" not in files.cells:
+        raise FileError(
+            f"table {quoted(files.cells['table'])} needs ddl; name the schema, or leave table blank"
+        )
+    table = _chosen_table(files) if "ddl" in files.cells else None
+    declared = _declared(table, files.cells["ddl"]) if table else []
+    return declared + (_measured(files, typed, table) if "data" in files.cells else [])
+
+
+def _chosen_table(files: References) -> ExportedTable:
+    schema = quoted(files.cells["ddl"])
+    tables, known_as = files.cache.once(_indexed, files.path("ddl"), files.cache.encoding)
+    if not tables:
+        raise FileError(f"ddl must name the schema that dbexport or dbschema wrote, not {schema}")
+    name = files.cells.get("table", "")
+    data = files.path("data").name.removesuffix(".gz") if "data" in files.cells else ""
+    found = known_as.get((name or data).lower(), [] if name else tables)
+    if len(found) != 1:
+        given = quoted(name) + did_you_mean(name, [table.name for table in tables]) if name else "blank"
+        raise FileError(f"table must name one of the {len(tables):,} tables of {schema}, not {given}")
+    return found[0]
+
+
+def _indexed(path: Path, encoding: str | None) -> tuple[list[ExportedTable], dict[str, list[ExportedTable]]]:
+    """The tables, and the same by name and by unload file."""
+    tables, known_as = read_schema(path, encoding), defaultdict(list)
+    for table in tables:
+        for name in filter(None, (table.name, table.unload_file)):
+            known_as[name.lower()].append(table)
+    return tables, known_as
+
+
+def _declared(table: ExportedTable, file: str) -> list[Origin]:
+    place = f"{file}, line {table.line}"
+    found = [Origin("row_bytes", table.row_bytes, DECLARED, place)]
+    if table.rows is not None:
+        found.append(Origin("rows", table.rows, DECLARED, place))
+    if table.large_objects is False:
+        return [*found, Origin("lob_bytes", 0, DECLARED, place)]
+    why = "A schema does not say how long TEXT and BYTE data is; name the unload file under data."
+    return [*found, Origin("lob_bytes", None, DECLARED, place, why)]
+
+
+def _measured(files: References, typed: Mapping[str, Value], table: ExportedTable | None) -> list[Origin]:
+    file, path = files.cells["data"], files.path("data")
     if {"rows", "row_bytes", "lob_bytes"} <= typed.keys():
         return []
     rows, largest = files.cache.once(read_unload, path, files.cache.progress)
     warnings = files.cache.once(unload_warnings, path)
-    if "lob_bytes" in typed:
-        part, given = "row_bytes", typed["lob_bytes"]
+    if table:
+        warnings = (warnings if rows else []) + ([] if "rows" in typed else rows_disagree(table, rows))
+    found = [Origin("rows", rows, MEASURED, file), *about_file("data", file, MEASURED, warnings)]
+    if table and table.large_objects is False:
+        return found
+    if table:
+        part, given = "lob_bytes", 0
+        split = "all of it is TEXT or BYTE data, beside the schema's row size, which never undersizes"
+    elif "lob_bytes" in typed:
+        part, given = "row_bytes", int(typed["lob_bytes"])
         split = "whatever exceeds the typed lob_bytes is row_bytes"
     elif "row_bytes" in typed:
-        part, given = "lob_bytes", typed["row_bytes"]
+        part, given = "lob_bytes", int(typed["row_bytes"])
         split = "whatever exceeds the typed row_bytes is TEXT or BYTE data"
     else:
         part, given = "lob_bytes", 0
         split = "all of it is TEXT or BYTE data, which never undersizes; type row_bytes to refine that"
-    remark = f"The largest record is {largest:,} bytes. We assume that {split}."
+    remark = f"The largest record is {largest:,} bytes. We assume that {split}." if rows else ""
+    no_row_bytes = [] if table else [Origin("row_bytes", 0, MEASURED, file)]
     return [
-        Origin("rows", rows, MEASURED, file),
-        Origin("row_bytes", 0, MEASURED, file),
-        Origin(part, max(largest - int(given), 0), MEASURED, file, remark),
-        *about_file("data", file, MEASURED, warnings),
+        found[0],
+        *no_row_bytes,
+        Origin(part, max(largest - given, 0), MEASURED, file, remark),
+        *found[1:],
     ]

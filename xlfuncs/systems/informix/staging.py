@@ -91,7 +91,7 @@ INFORMIX = System(
     leading=(PipeStaging.rows, PipeStaging.kept_row_bytes),
     large_sizes=(PipeStaging.lob_bytes, PipeStaging.kept_row_bytes),
     advise=on_first_use("xlfuncs.systems.informix.advice", "advise"),
-    file_columns=("data",),
+    file_columns=("ddl", "table", "data"),
     read_files=on_first_use("xlfuncs.systems.informix.from_files", "origins"),
     calls={
         PipeStaging.per_reader: call(STAGING_BYTES),

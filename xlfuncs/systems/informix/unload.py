@@ -2,21 +2,26 @@
 
 from pathlib import Path
 
-from xlfuncs.files.delimited import measure_file, measure_records, whole_records
-from xlfuncs.files.stream import head
+from xlfuncs.files.delimited import Measured, measure_file, measure_records, whole_records
+from xlfuncs.files.stream import Progress, head, unreported
 
 __all__ = ["measure_records", "named_unload", "read_unload", "unload_warnings"]
-
-read_unload = measure_file
 
 
 def named_unload(path: Path) -> bool:
     return ".unl" in map(str.lower, path.suffixes)
 
 
+def read_unload(path: Path, report: Progress = unreported) -> Measured:
+    """An empty table unloads to an empty file."""
+    return measure_file(path, report) if head(path).strip() else measure_records([])
+
+
 def unload_warnings(path: Path) -> list[str]:
     """Judges by the file's start whether its lines are whole records."""
     start = head(path)
+    if not start.strip():
+        return ["the file is empty, so it is taken for a table of 0 rows"]
     records = whole_records(start)
     lacking = sum(b"|" not in record for record in records)
     if 0 < lacking < len(records):

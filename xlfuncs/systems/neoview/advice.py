@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage
 from xlfuncs.plan.results import Finding
-from xlfuncs.systems.neoview.transporter import LOADER_LIMIT
+from xlfuncs.systems.neoview.transporter import LOADER_LIMIT, NEOVIEW_THREADS
 
 
 def advise_extracts(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
@@ -21,15 +21,22 @@ def advise_extracts(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding
             )
             continue
         from_sql = any(origin.input == "mode" for origin in use.job.origins)
-        why = (
-            "" if from_sql else " It is serial because the job list says so; NEOVIEW_REASON tests its query."
-        )
+        why = "" if from_sql else _typed_serial(use)
         yield use.finding(
             ADVICE,
             "neoview-serial",
             f"It runs serially, with one Extractor and {threads}.{why} The Extractor starts on a random "
             "segment and CPU; HP Support can restrict the segments.",
         )
+
+
+def _typed_serial(use: JobUse) -> str:
+    partitions, outputs = (int(use.job.inputs[name]) for name in ("partitions", "outputs"))
+    return (
+        f" It is serial because the job list says so; in parallel it would start {partitions:,} Extractors "
+        f"and {NEOVIEW_THREADS('parallel', partitions, outputs):,} threads. To see whether its query allows "
+        "that, give sql and partitioning_table, and leave mode blank."
+    )
 
 
 def advise_loads(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from sqlglot import Dialect, exp
@@ -15,7 +15,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from xlfuncs.calc.units import format_bytes
 from xlfuncs.errors import OUT_OF_RANGE, SizingError
-from xlfuncs.files.sql_names import same_name
+from xlfuncs.systems.neoview.names import Name, NameIndex
 
 SQL_LIMIT = 1_000_000
 DEEPEST = 100
@@ -31,16 +31,23 @@ _CONSTRUCTS = {
     "DISTINCT": (exp.Distinct,),
     "a set operation": (exp.SetOperation,),
     _ROW_LIMIT: (exp.Limit, exp.Fetch, exp.Offset, exp.TableSample),
+    "CONNECT BY": (exp.Connect,),
+}
+# The same constructs in words that sqlglot takes for columns or plain functions.
+_OTHER_SPELLINGS = {
+    "a window function": r"(?:RUNNING[A-Z]+|MOVING[A-Z]+|DIFF[12]|LASTNOTNULL|OFFSET"
+    r"|ROW_NUMBER|CSUM|MAVG|MSUM) \(",
+    "an aggregate": r"(?:LISTAGG|XMLAGG|PIVOT) \(",
+    "DISTINCT": r"SELECT (?:UNIQUE|DISTINCTROW)",
+    _ROW_LIMIT: r"ROWNUM|\[ (?:FIRST|ANY|LAST) \d+ \]",
 }
 # Neoview's own clauses, which sqlglot rejects. They are matched against the words of `_spelled`.
 _NEOVIEW_ONLY = re.compile(
-    r"(?<![^ ])(?:(?P<limit>\[ (?:FIRST|ANY|LAST) \d+ \])"
+    r"(?<![^ ])(?:\[ (?:FIRST|ANY|LAST) \d+ \]|(?<=SELECT )(?:UNIQUE|DISTINCTROW)"
     r"|(?:FOR )?(?:READ (?:UN)?COMMITTED|REPEATABLE READ|SERIALIZABLE|SKIP CONFLICT|BROWSE|STABLE) ACCESS"
     r"|IN (?:SHARE|EXCLUSIVE) MODE|WITH (?:CASCADED |LOCAL )?CHECK OPTION)(?![^ ])"
 )
 _VIEW = re.compile(r"(?P<lead>CREATE (?:OR REPLACE )?VIEW )(?P<name>\S+(?: \. \S+)*) (?:\([^)]*\) )?AS ")
-
-Name = tuple[str, ...]
 
 
 class Unreadable(Exception):
@@ -57,17 +64,22 @@ class Query(NamedTuple):
     """Each construct, with where it first stands: "the query" or "view V"."""
 
 
+class Views(NamedTuple):
+    definitions: dict[Name, list[Token]]
+    names: NameIndex[Name]
+
+
 @lru_cache(maxsize=64)
 def read_query(sql: str, views: str) -> Query:
     """Raises Unreadable, or SizingError for SQL over the limits."""
-    statements, definitions = _statements(sql, "sql"), _view_definitions(views)
+    statements, (definitions, index) = _statements(sql, "sql"), read_views(views)
     if len(statements) != 1:
         raise Unreadable(f"the SQL holds {len(statements)} statements, not one SELECT")
     names, used = _select(statements[0], sql, "the query")
     constructs = dict.fromkeys(used, "the query")
 
     def views_called(name: Name) -> list[Name]:
-        return [view for view in definitions if same_name(name, view)]
+        return list(islice(index.matching(name), DEEPEST + 1))
 
     tables = [name for name in names if not views_called(name)]
     reached = list(dict.fromkeys(view for name in names for view in views_called(name)))
@@ -121,7 +133,9 @@ def _spelled(tokens: list[Token]) -> str:
     return " ".join("?" if t.token_type in quoted else "_".join(t.text.upper().split()) for t in tokens)
 
 
-def _view_definitions(views: str) -> dict[Name, list[Token]]:
+@lru_cache(maxsize=8)
+def read_views(views: str) -> Views:
+    """Cached, since many queries may share one long file of views."""
     definitions = {}
     for tokens in _statements(views, "views"):
         words = _spelled(tokens)
@@ -135,13 +149,16 @@ def _view_definitions(views: str) -> dict[Name, list[Token]]:
             )
     if views.strip() and not definitions:
         raise Unreadable("views holds no CREATE VIEW statement")
-    return definitions
+    index = NameIndex[Name]()
+    for name in definitions:
+        index.add(name, name)
+    return Views(definitions, index)
 
 
 def _select(tokens: list[Token], text: str, place: str) -> tuple[list[Name], list[str]]:
     """The tables and views that one SELECT names, and its constructs."""
     words = _spelled(tokens)
-    used = [_ROW_LIMIT] if any(clause["limit"] for clause in _NEOVIEW_ONLY.finditer(words)) else []
+    used = [name for name, marks in _OTHER_SPELLINGS.items() if re.search(f" (?:{marks}) ", f" {words} ")]
     kept = _NEOVIEW_ONLY.sub(lambda clause: " " * clause[0].count(" "), words).split(" ")
     standard = [token for token, word in zip(tokens, kept, strict=True) if word]
     try:

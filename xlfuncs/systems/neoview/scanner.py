@@ -1,54 +1,86 @@
 """Neoview's part in a scan: extract queries, with the views that they use."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
 
 from xlfuncs.errors import FileError, SizingError
 from xlfuncs.files.text import read_text
-from xlfuncs.plan.scanning import Claim, Evidence, FoundJob, Sample, Scan, Scanned, Scanner, the_one_for
-from xlfuncs.systems.neoview.query import SQL_LIMIT, Query, Unreadable, read_query
+from xlfuncs.plan.scanning import Claim, Evidence, FoundJob, Sample, Scan, Scanned, Scanner
+from xlfuncs.systems.neoview.names import NameIndex
+from xlfuncs.systems.neoview.query import SQL_LIMIT, Query, Unreadable, read_query, read_views
+
+_OWN_WORDS = re.compile(
+    r"""\bNEO\.\w++\.\w | \bNEOVIEW\b | \[\s*+(?:FIRST|ANY|LAST)\s++\d++\s*+\]
+    | \b(?:READ\s++(?:UN)?COMMITTED|REPEATABLE\s++READ|SERIALIZABLE|SKIP\s++CONFLICT|BROWSE)\s++ACCESS\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class NeoviewScanner(Scanner):
-    titles: ClassVar = {"sql": "extract query", "views": "view definitions"}
+    titles: ClassVar = {"sql": "Neoview extract query", "views": "view definitions"}
 
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan)
         self._views: dict[Path, str] = {}
+        # The files that define each view: by folder, and under None for all folders.
+        self._defining: defaultdict[Path | None, NameIndex[Path]] = defaultdict(NameIndex)
 
     def recognise(self, sample: Sample) -> Claim | None:
-        return Claim(sample.kind, Evidence.NONE) if sample.kind in self.titles else None
+        if sample.kind not in self.titles:
+            return None
+        own = _OWN_WORDS.search(sample.text) or sample.path.parent.name.lower() == "neoview"
+        return Claim(sample.kind, Evidence.DIALECT if own else Evidence.NONE)
 
     def readers(self) -> Mapping[str, Callable[[Scanned], None]]:
         return {"views": self._view_definitions, "sql": self._query}
 
     def _view_definitions(self, file: Scanned) -> None:
         views = read_text(file.path, self.scan.encoding, SQL_LIMIT)
-        if _readable(file, "SELECT 1", views):
+        with _reading(file):
+            for name in read_views(views).definitions:
+                self._defining[file.path.parent].add(name, file.path)
+                self._defining[None].add(name, file.path)
             self._views[file.path] = views
 
     def _query(self, file: Scanned) -> None:
         sql = read_text(file.path, self.scan.encoding, SQL_LIMIT)
-        if not (query := _readable(file, sql, "")):
+        query = None
+        with _reading(file):
+            query = read_query(sql, "")
+        if not query:
+            file.left_out = "SQL that is not one query that we can read"
             return
         job = FoundJob("neoview_extract", {"sql": file.path}, ["partitions"], {"partitioning_table": ""})
         job.advice = "It is serial until you give partitioning_table."
-        tried = {path: _readable(file, sql, views) for path, views in self._views.items()}
-        if views := the_one_for(
-            file.path, [path for path, read in tried.items() if not read or read.uses_view]
-        ):
-            job.files["views"], query = views, tried[views] or query
+        if views := self._views_for(query, file.path.parent):
+            job.files["views"] = views
+            with _reading(file):
+                query = read_query(sql, self._views[views])
         file.facts["tables"] = [".".join(name) for name in dict.fromkeys(query.tables + query.view_tables)]
         file.facts["constructs"] = list(query.constructs)
-        self.scan.jobs.append(job)
+        if self.is_foreign(file):
+            file.left_out = "a bare query among another vendor's files"
+        else:
+            self.scan.jobs.append(job)
+
+    def _views_for(self, query: Query, folder: Path) -> Path | None:
+        """The one file that defines views of the query: in its folder, or failing that anywhere."""
+        for index in (self._defining[folder], self._defining[None]):
+            paths = (path for name in query.tables for path in index.matching(name))
+            if first := next(paths, None):
+                return first if all(path == first for path in paths) else None
+        return None
 
 
-def _readable(file: Scanned, sql: str, views: str) -> Query | None:
+@contextmanager
+def _reading(file: Scanned) -> Iterator[None]:
     try:
-        return read_query(sql, views)
+        yield
     except SizingError as error:
         raise FileError(f"{file.path}: {error}") from None
     except Unreadable as error:
         file.warnings.append(str(error))
-        return None

@@ -1,0 +1,56 @@
+"""The count that ends a scan: what was drafted, what was left out and why, and what must still be typed."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from xlfuncs.plan.scanning import FoundJob, Scan
+
+
+class Tally(NamedTuple):
+    """Its fields are the keys of `summary` in the JSON."""
+
+    drafted: dict[str, int]
+    """Jobs by system."""
+    left_out: dict[str, list[str]]
+    """Files by reason."""
+    to_type: dict[str, list[str]]
+    """Jobs by the column that they lack."""
+    without_container: list[str]
+    without_free: list[str]
+    """The drafted containers that no report in the scan has a figure for."""
+
+
+def tally(scan: Scan, jobs: dict[str, FoundJob]) -> Tally:
+    used = scan.used
+    left_out: dict[str, list[str]] = {}
+    for file in scan.files:
+        if file.path not in used and (file.left_out or file.kind != "space_report"):
+            left_out.setdefault(file.left_out or "used by no job", []).append(file.path.as_posix())
+    to_type: dict[str, list[str]] = {}
+    for name, job in jobs.items():
+        for column in dict.fromkeys(job.unknown):
+            to_type.setdefault(column, []).append(name)
+    reported = {
+        each["container"].casefold()
+        for file in scan.files
+        if file.kind == "space_report" and not file.left_out
+        for each in file.facts["containers"]
+        if each["free"] is not None
+    }
+    containers = {
+        str(cell).casefold(): str(cell)
+        for job in scan.jobs
+        for column, cell in job.cells.items()
+        if cell and column.endswith("container")
+    }
+    return Tally(
+        dict(Counter(job.system for job in scan.jobs)),
+        left_out,
+        to_type,
+        [
+            name
+            for name, job in jobs.items()
+            if not job.cells.get("container") and "container" not in job.unknown
+        ],
+        [name for key, name in containers.items() if key not in reported],
+    )
