@@ -178,7 +178,7 @@ def the_one_for(owner: Path, candidates: Sequence[Path]) -> Path | None:
 
 def read_space_report(vendors: Iterable[Vendor], text: str) -> SpaceReport | None:
     """The first vendor's reading of the text, with each container once. Raises as a SpaceReader does."""
-    readers: list[SpaceReader] = [read for each in vendors if (read := getattr(each, "space_report", None))]
+    readers = (vendor.space_report for vendor in vendors if vendor.space_report)
     if not (report := next(filter(None, (read(text) for read in readers)), None)):
         return None
     spaces: dict[str, Space] = {}

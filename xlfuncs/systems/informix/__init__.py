@@ -15,4 +15,5 @@ VENDOR = Vendor(
     ),
     systems=(staging.INFORMIX,),
     scanner=on_first_use("xlfuncs.systems.informix.scanner", "InformixScanner"),
+    space_report=on_first_use("xlfuncs.systems.informix.space_report", "read_report"),
 )

@@ -1,6 +1,6 @@
 """What belongs to no vendor."""
 
-from xlfuncs.plan.system import Vendor
+from xlfuncs.plan.system import Vendor, on_first_use
 from xlfuncs.systems.other import planning, sizes, typed
 
 VENDOR = Vendor(
@@ -14,4 +14,5 @@ VENDOR = Vendor(
         sizes.FORMAT_BYTES,
     ),
     systems=(typed.OTHER,),
+    space_report=on_first_use("xlfuncs.systems.other.disk_reports", "read_report"),
 )

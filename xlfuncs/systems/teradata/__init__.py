@@ -24,4 +24,5 @@ VENDOR = Vendor(
     systems=(multiload.MULTILOAD, fastload.FASTLOAD, tpump.TPUMP),
     assumptions={"Field widths": field_bytes.ASSUMPTIONS},
     scanner=on_first_use("xlfuncs.systems.teradata.scanner", "TeradataScanner"),
+    space_report=on_first_use("xlfuncs.systems.teradata.space_report", "read_report"),
 )

@@ -14,6 +14,7 @@ from xlfuncs.plan.scanning import Space, SpaceReport
 
 QUERY = "SELECT Vproc, DatabaseName, MaxPerm, CurrentPerm FROM DBC.DiskSpaceV WHERE MaxPerm > 0;"
 _MAY_BE_REPORT = re.compile(r"max[ _]?perm", re.IGNORECASE)
+_SELECT = re.compile(r"^[ \t]*+SEL(?:ECT)?\s[^;]*+;?", re.IGNORECASE | re.MULTILINE)
 _DATABASE = ("databasename", "database", "dbname")
 _AMP = ("vproc", "amp")
 _UNITS = {name.lower(): name for name in SIZES}
@@ -30,15 +31,18 @@ class _Row(NamedTuple):
 
 
 def read_report(text: str) -> SpaceReport | None:
-    table = find_table(text, _is_heading) if _MAY_BE_REPORT.search(text, 0, 100_000) else None
-    if not table:
+    if not _MAY_BE_REPORT.search(text, 0, 100_000):
+        return None
+    # A query's list of columns reads like the headings of its answer.
+    text = _SELECT.sub(lambda query: "\n" * query[0].count("\n"), text)
+    if not (table := find_table(text, _is_heading)):
         return None
     keys = list(map(_key, table.headings))
     name_at = next(at for at, key in enumerate(keys) if key in _DATABASE)
     amp_at = next((at for at, key in enumerate(keys) if key in _AMP), None)
     rows = [(line, cells) for line, cells in _until_the_end(table) if cells[name_at]]
     if not any(parse_numeral(cell) for _, cells in rows[:1] for cell in cells):
-        return None  # The lines of a query, and not its answer.
+        return None
     if "tablename" in keys:
         raise FileError(f"line {table.line}: a report by table counts space twice; export this: {QUERY}")
     most, most_doubt = _column(table, rows, "MaxPerm")
@@ -54,12 +58,21 @@ def read_report(text: str) -> SpaceReport | None:
             raise FileError(f"line {line}: {again}; export one row for each database and AMP: {QUERY}")
         amps[amp] = _Row(line, *figures)
     title = "DBC.DiskSpaceV, " + ("summed, so without today's skew" if amp_at is None else "by AMP")
-    found = _ROWS_FOUND.findall("\n".join(text.splitlines()[: table.line]))
-    lacking = found and int(found[-1]) > len(rows)
-    warnings = (
-        [f"the query found {found[-1]} rows, and the file has {len(rows)}; export all"] if lacking else []
-    )
-    return SpaceReport(title, list(_spaces(databases, doubt)), warnings)
+    return SpaceReport(title, list(_spaces(databases, doubt)), _check_whole(text, table, rows))
+
+
+def _check_whole(text: str, table: PrintedTable, rows: Sequence[tuple[int, list[str]]]) -> list[str]:
+    """BTEQ says how many rows it found, and ends each figure under the last of its dashes."""
+    if table.delimited:
+        return []
+    lines = text.splitlines(keepends=True)
+    last = lines[rows[-1][0] - 1]
+    if "perm" in _key(table.headings[-1]) and last[-1] not in "\r\n" and len(last) < len(lines[table.line].rstrip()):
+        raise FileError(f"line {rows[-1][0]}: the report is cut short; export it again")
+    found = _ROWS_FOUND.findall("".join(lines[: table.line]))
+    if found and int(found[-1]) > len(rows):
+        return [f"the query found {found[-1]} rows, and the file has {len(rows)}; export them all"]
+    return []
 
 
 def _key(heading: str) -> str:

@@ -1,0 +1,106 @@
+import pytest
+
+from xlfuncs.errors import FileError
+from xlfuncs.systems.teradata.space_report import read_report
+
+BTEQ = """\
+.logon example/planner,
+ *** Logon successfully completed.
++---------+---------+---------+---------+---------+---------+---------+----
+SELECT Vproc,
+  DatabaseName, MaxPerm, CurrentPerm
+FROM DBC.DiskSpaceV WHERE MaxPerm > 0;
+
+ *** Query completed. 2 rows found. 4 columns returned.
+ *** Total elapsed time was 1 second.
+
+         Vproc  DatabaseName                                       MaxPerm                 CurrentPerm
+--------------  ------------------------------  --------------------------  --------------------------
+             0  DBC                                         12,893,175,514                  47,423,488
+             1  DBC                                         12,893,175,514                  47,394,816
+
++---------+---------+---------+---------+---------+---------+---------+----
+.quit
+"""
+
+
+def figures(text):
+    return {space.container: (space.free, space.used) for space in read_report(text).spaces}
+
+
+def test_bteq_output_with_its_messages():
+    assert figures(BTEQ) == {"DBC": (25_691_504_052, 94_818_304)}
+    assert not read_report(BTEQ).warnings
+    assert "found 9 rows" in read_report(BTEQ.replace("2 rows", "9 rows")).warnings[0]
+
+
+def test_the_fullest_amp_decides():
+    used = [9 * 10**9, 3 * 10**9, *[10**9] * 8]
+    rows = "".join(f"{amp},DW,{10**10},{each}\n" for amp, each in enumerate(used))
+    assert figures("Vproc,DatabaseName,MaxPerm,CurrentPerm\n" + rows) == {"DW": (10**10, 2 * 10**10)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DatabaseName,MaxPerm,CurrentPerm\nDW,5000000000,4900000000\n",
+        '1 June\n\n,DATABASENAME,Sum(CurrentPerm),Sum(MaxPerm)\n1,DW   ,"4,900,000,000.00",5E9\n,,,\n',
+        "databasename;max_perm;current_perm\r\nDW;5.000.000.000;4.900.000.000,00\r\n",
+        "DatabaseName\tMaxPerm (GB)\tCurrentPerm_MB\nDW\t5\t4900.0\n",
+        "DatabaseName|MaxPerm_GB|MaxPerm|CurrentPerm\nDW|4.66|5000000000|4900000000\n",
+    ],
+)
+def test_summed_exports(text):
+    assert figures(text) == {"DW": (100_000_000, 4_900_000_000)}
+
+
+@pytest.mark.parametrize(
+    ("text", "free", "doubt"),
+    [
+        ("DatabaseName,MaxPerm_GiB,CurrentPerm_GiB\nDW,5,4.5", 2**29, ""),
+        ("DatabaseName,MaxPerm_GB,CurrentPerm_GB\nDW,5,4.5", 5 * 10**8, "divides by 1,073,741,824"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,500,450", 50, "very small"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,1.28932E+10,0", 12_893_200_000, "rounded"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,5000000,6000000", -1_000_000, ""),
+        ("Vproc,DatabaseName,MaxPerm,CurrentPerm\n0,DW,9000000,0\n0,HR,9,0\n1,HR,9,0", None, "1 of 2 AMPs"),
+    ],
+)
+def test_doubts(text, free, doubt):
+    space = read_report(text).spaces[0]
+    assert (space.free, bool(space.doubt)) == (free, bool(doubt))
+    assert doubt in space.doubt
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n".join(line[:75] for line in BTEQ.splitlines()), "line 11: .*SET WIDTH 200"),
+        ("\n".join(line[:98] for line in BTEQ.splitlines()), "line 11: .*SET WIDTH 200"),
+        (BTEQ[: BTEQ.index(",816")], "line 14: .*cut short"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,4.66,1.2", "line 2: MaxPerm must be whole bytes.*'4.66'"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,5000,?", "line 2: CurrentPerm"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,5,000,4,000", "line 2: has more cells"),
+        ("DatabaseName,MaxPerm,Max(CurrentPerm)\nDW,5,4", "no heading is CurrentPerm"),
+        ("DatabaseName,(Sum(MaxPerm)/1024),CurrentPerm\nDW,5,4", "no heading is MaxPerm"),
+        ("DatabaseName;MaxPerm_GB;CurrentPerm_GB\nDW;1,500;1", "two ways"),
+        ("DatabaseName,MaxPerm,CurrentPerm\nDW,5,4\nDW,5,3", "line 3: 'DW' is listed again"),
+        ("DatabaseName,TableName,MaxPerm,CurrentPerm\nDW,All,5,4", "twice"),
+    ],
+)
+def test_a_report_that_would_mislead_is_refused(text, cause):
+    with pytest.raises(FileError, match=cause):
+        read_report(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "container,free\nDW,5",
+        "container,DatabaseName,MaxPerm,CurrentPerm\nDW,DW,5,4",
+        "SELECT\n  DatabaseName, MaxPerm, CurrentPerm\nFROM DBC.DiskSpaceV\nORDER BY 1, 2;",
+        "SELECT\n  DatabaseName, MaxPerm\n, CurrentPerm, PeakPerm, MaxSpool\nFROM DBC.DiskSpaceV;",
+        "SELECT\n  DatabaseName, SUM(MaxPerm),\n  CAST(CurrentPerm AS DECIMAL(18, 2)), 1\nFROM d",
+    ],
+)
+def test_other_files_are_declined(text):
+    assert read_report(text) is None
