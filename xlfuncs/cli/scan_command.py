@@ -1,5 +1,6 @@
 """`xlfuncs scan`"""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
@@ -57,10 +58,11 @@ def run(args: Namespace) -> int:
 def _write(jobs: Mapping[str, FoundJob], output: Path, *, force: bool) -> None:
     if not jobs:
         raise FileError(f"{output}: not written, as no file is a load script, dump, unload file or query")
-    if output.resolve() in {path.resolve() for job in jobs.values() for path in job.files.values()}:
+    target = Path(os.path.realpath(output))  # Path.resolve raises on a loop of links.
+    if target in {path.resolve() for job in jobs.values() for path in job.files.values()}:
         raise FileError(f"{output}: not written, as a job reads that file; give another name")
     with replacing(output, force=force) as scratch:
-        write_draft(jobs, scratch, output.resolve().parent)
+        write_draft(jobs, scratch, target.parent)
 
 
 def _what_next(scan: Scan, output: Path) -> str:

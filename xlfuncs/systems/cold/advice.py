@@ -44,8 +44,8 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             yield usage.finding(
                 ADVICE,
                 "cold-small-buffer",
-                f"Its buffer is {usage.reserve:,.0f} addresses, and Fabasoft recommends 1 to 2 million. Raise "
-                f"reserve by at least {SMALLEST_BUFFER - usage.reserve:,.0f}.",
+                f"Its buffer is {usage.reserve:,.0f} addresses, and Fabasoft recommends 1 to 2 million. "
+                f"Raise reserve by at least {SMALLEST_BUFFER - usage.reserve:,.0f}.",
             )
         yield usage.finding(
             ADVICE,

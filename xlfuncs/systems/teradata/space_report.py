@@ -67,7 +67,11 @@ def _check_whole(text: str, table: PrintedTable, rows: Sequence[tuple[int, list[
         return []
     lines = text.splitlines(keepends=True)
     last = lines[rows[-1][0] - 1]
-    if "perm" in _key(table.headings[-1]) and last[-1] not in "\r\n" and len(last) < len(lines[table.line].rstrip()):
+    if (
+        "perm" in _key(table.headings[-1])
+        and last[-1] not in "\r\n"
+        and len(last) < len(lines[table.line].rstrip())
+    ):
         raise FileError(f"line {rows[-1][0]}: the report is cut short; export it again")
     found = _ROWS_FOUND.findall("".join(lines[: table.line]))
     if found and int(found[-1]) > len(rows):
