@@ -1,3 +1,4 @@
+from datetime import date
 from typing import NamedTuple
 
 import pytest
@@ -25,3 +26,11 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True, scope="session")
+def today():
+    """The plans here are of January 2027, and would one day be warned of as old."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("xlfuncs.plan.doubts.today", lambda: date(2027, 1, 1))
+        yield

@@ -2,12 +2,15 @@
 
 import csv
 import json
+from datetime import date, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.exact import pick
 from xlfuncs.catalogue import SYSTEMS
 
 SAMPLES = Path(__file__).parent / "samples"
+YEAR = SAMPLES / "year"
 QUARTER = SAMPLES / "quarter"
 EXPECTED = json.loads((SAMPLES / "quarter.expected.json").read_text(encoding="utf-8"))
 LOAD = {"system": "multiload", "rows": 1000, "using_bytes": 62, "checkpoint": 0, "sql_statements": 0}
@@ -15,12 +18,12 @@ LOAD = {"system": "multiload", "rows": 1000, "using_bytes": 62, "checkpoint": 0,
 LOAD_BYTES = 201_148
 
 
-def write_plan(folder, jobs, capacity=(), **settings):
+def write_plan(folder, jobs, capacity=(), changes=(), **settings):
     settings = [
         {"setting": name, "value": value} for name, value in ({"as_of": "2027-01-01"} | settings).items()
     ]
     folder.mkdir(exist_ok=True)
-    for name, rows in (("jobs", jobs), ("capacity", capacity), ("settings", settings)):
+    for name, rows in (("jobs", jobs), ("capacity", capacity), ("changes", changes), ("settings", settings)):
         if rows:
             with (folder / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
                 writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
@@ -53,6 +56,83 @@ def random_plan(folder, rng, count, containers=12):
     ]
     months, factor = rng.choice([1, 5, 12, 18, 60]), rng.choice([1, 1.1, 1.3])
     return write_plan(folder, jobs, capacity, as_of="2027-01-31", months=months, volume_factor=factor)
+
+
+class DatedPlan(NamedTuple):
+    """As tests/simulation.py takes it."""
+
+    jobs: list
+    capacity: list
+    changes: list
+    settings: dict
+
+    def write(self, folder):
+        # 2 + 3 buffers of one row of `memory` / 5 bytes.
+        loader = {"system": "neoview_load", "input_files": 1, "partitions": 1, "transaction_rows": 1}
+        jobs = [
+            loader | {"record_bytes": job["memory"] // 5} | {key: job[key] for key in job if key != "memory"}
+            if "memory" in job
+            else {"system": "other"} | job
+            for job in self.jobs
+        ]
+        return write_plan(folder, jobs, self.capacity, self.changes, **self.settings)
+
+
+def dated_plan(rng, count=8):
+    """Mixes every column of the forecast."""
+
+    def some(**columns):
+        return {name: value for name, value in columns.items() if rng.random() < 0.4}
+
+    def day(first, last):
+        return as_of + timedelta(rng.randint(first, last))
+
+    as_of = rng.choice([date(2027, 1, 1), date(2027, 1, 31), date(2027, 5, 17), date(2028, 2, 29)])
+    names, jobs = ["a", "b", "c"], []
+    for number in range(count):
+        every = rng.choice(
+            ["nightly", 1, "hourly", 0.3, 2.5, "weekly", 10, 45, "monthly", "quarterly", "yearly", "once"]
+        )
+        scale = {"hourly": 1, "monthly": 300, "quarterly": 900, "yearly": 2000, "once": 2000, 45: 400}.get(
+            every, 20
+        )
+        job = {
+            "job": f"job {number}",
+            "container": names[number % 3],
+            "wave": rng.randint(1, 3),
+            "every_days": every,
+        }
+        if rng.random() < 0.2:
+            job |= {"memory": 5 * rng.randrange(1, 10**11)}
+        else:
+            job |= {"temporary_bytes": rng.randrange(10**12), "kept_bytes": rng.randrange(10**9) * scale}
+        job |= some(
+            target_container=rng.choice(names),
+            monthly_growth=rng.choice([0, 0.01, 0.05, -0.04]),
+            peak_factor=2.2,
+            replaces=rng.random() < 0.4,
+            ends=day(-20, 400),
+        )
+        if rng.random() < 0.6:
+            job["starts"] = min(day(rng.choice([-500, -20]), 200), job.get("ends", date.max))
+        jobs.append(job | (some(keep_days=rng.choice([3, 20, 90, 395])) if every != "once" else {}))
+    capacity = [
+        {"container": name, "free": rng.randrange(-(10**11), 7 * 10**12)}
+        | some(reserve=10**11, skew=1.15, used=4 * 10**12, other_per_month=rng.randrange(-(10**10), 10**11))
+        | some(price=0.4, buy_price=2, buy_in=2 * 10**12, lead_days=45)
+        for name in names
+    ]
+    changes = [
+        {
+            "container": rng.choice(names),
+            "date": day(-30, 400),
+            "change": rng.randrange(-(10**12), 3 * 10**12),
+        }
+        for _ in range(rng.randint(0, 5))
+    ]
+    settings = {"as_of": as_of, "headroom": rng.choice([0, 0.2])}
+    settings |= some(months=rng.randint(1, 18), until=day(0, 500), monthly_growth=0.02)
+    return DatedPlan(jobs, capacity, changes, settings)
 
 
 def matching(actual, expected):

@@ -1,8 +1,9 @@
 """Spells an expression as an Excel formula."""
 
 from collections.abc import Callable
+from typing import Any
 
-from xlfuncs.calc.expression import Expr, Literal, Operation, Value
+from xlfuncs.calc.expression import Expr, Literal, Operand, Operation, Value
 from xlfuncs.calc.model import Line
 
 _BINDING = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
@@ -14,6 +15,14 @@ class Reference(Literal):
     def __init__(self, address: str, value: object) -> None:
         super().__init__(value)
         self.address = address
+
+
+class Idiom(Operation):
+    """A function that a sheet lacks, and spells as an array formula."""
+
+    def __init__(self, spelling: Expr, apply: Callable[..., Any], *operands: Operand) -> None:
+        super().__init__("idiom", apply, *operands)
+        self.spelling = spelling
 
 
 def spell_value(value: Value | tuple[Value, ...]) -> str:
@@ -32,6 +41,8 @@ def spell(expr: Expr, locate: Callable[[Line], str] = lambda line: line.name) ->
         return locate(expr)
     if isinstance(expr, Literal):
         return expr.address if isinstance(expr, Reference) else spell_value(expr.value)
+    if isinstance(expr, Idiom):
+        return spell(expr.spelling, locate)
     assert isinstance(expr, Operation)
     parts = [spell(operand, locate) for operand in expr.operands]
     if expr.name not in _BINDING:

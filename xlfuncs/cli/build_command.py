@@ -2,30 +2,32 @@
 
 from argparse import ArgumentParser, Namespace
 
-from xlfuncs.cli.options import add_inputs, add_output, add_udf
-from xlfuncs.cli.size_command import print_containers
-from xlfuncs.cli.terminal import complain, progress_bar, visible
-from xlfuncs.joblist.whole_plan import read_paths
+from xlfuncs.cli import report
+from xlfuncs.cli.options import add_inputs, add_output, add_settings, add_udf
+from xlfuncs.cli.size_command import read_and_size
+from xlfuncs.cli.terminal import progress_bar, visible
 from xlfuncs.plan.findings.usage import count_actions
-from xlfuncs.plan.sizing import size_plan
+from xlfuncs.plan.results import Sizing
 from xlfuncs.workbook.writing import write_sheets
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_inputs(parser, "job lists, capacity and settings, as CSV files or workbooks")
+    add_inputs(parser, "job lists, capacity, changes, settings and free-space reports")
+    add_settings(parser)
     add_output(parser, "OUT.xlsx")
     add_udf(parser)
 
 
 def run(args: Namespace) -> int:
-    with progress_bar() as progress:
-        plan = read_paths(args.paths, args.encoding, progress, args.output)
-    complain("warning", *plan.warnings)
-    sizing = size_plan(plan)
+    write_and_report(read_and_size(args, args.output), args)
+    return 0
+
+
+def write_and_report(sizing: Sizing, args: Namespace) -> None:
     with progress_bar() as progress:
         write_sheets(sizing, args.output, force=args.force, udf=args.udf, progress=progress)
-    print_containers(sizing, str(plan.settings["currency"]))
+    report.print_answer(sizing)
+    report.print_containers(sizing)
     if to_do := count_actions(sizing.findings):
         print(f"\nThings to do, on the Findings sheet: {to_do:,}")
     print(f"\nWrote {visible(str(args.output))}")
-    return 0

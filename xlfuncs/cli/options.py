@@ -1,6 +1,6 @@
 """Arguments that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 
@@ -24,3 +24,22 @@ def add_udf(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--udf", action="store_true", help="call the add-in's functions in place of plain formulas"
     )
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        type=_name_and_value,
+        dest="settings",
+        metavar="NAME=VALUE",
+        help="overrule a setting of the plan, as in headroom=10%%; may be repeated",
+    )
+
+
+def _name_and_value(word: str) -> tuple[str, str]:
+    name, equals, value = word.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"write NAME=VALUE, as in months=24, not {word!r}")
+    return name, value

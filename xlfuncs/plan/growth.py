@@ -1,8 +1,7 @@
 """The arithmetic that the forecast shares with the planning functions."""
 
 from xlfuncs.calc.expression import Expr, Operand, if_, node, round_up
-from xlfuncs.calc.units import GB
-from xlfuncs.calc.units import MONTH_DAYS as MONTH_DAYS
+from xlfuncs.calc.units import GB, MONTH_DAYS
 
 
 def grown(monthly_growth: Expr, days: Operand) -> Expr:

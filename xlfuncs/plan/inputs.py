@@ -6,8 +6,7 @@ from xlfuncs.calc.dates import Date
 from xlfuncs.calc.inputs import Choice, Flag, Input, Number, Whole
 from xlfuncs.calc.model import Model
 from xlfuncs.calc.text_inputs import Name, Note
-from xlfuncs.calc.units import Unit
-from xlfuncs.plan.growth import MONTH_DAYS
+from xlfuncs.calc.units import MONTH_DAYS, Unit
 from xlfuncs.plan.verdicts import METERED
 
 WAVES = 24
@@ -18,6 +17,7 @@ DAYS_APART = {"hourly": 1 / 24, "nightly": 1, "daily": 1, "weekly": 7}
 MONTHS_APART = {"monthly": 1, "quarterly": 3, "yearly": 12}
 INTERVAL_DAYS = DAYS_APART | {word: months * MONTH_DAYS for word, months in MONTHS_APART.items()}
 MEASURED, FORECAST = "measured", "forecast"
+ROLE_CONTAINER = Name("Where this demand goes")
 
 
 class JobInputs(Model):

@@ -1,14 +1,25 @@
-"""The results of sizing a plan. Their public attributes are the keys of the JSON."""
+"""The results of sizing a plan. Their attributes are the keys of the JSON. What is unknown is None, never 0."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
-from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.plan.outlook import FITS
-from xlfuncs.plan.plan import Job, Plan
-from xlfuncs.plan.system import System
+from xlfuncs.plan.forecast.answer import Answer
+from xlfuncs.plan.forecast.whole import Forecast
+from xlfuncs.plan.plan import Plan
+from xlfuncs.plan.verdicts import FITS, METERED
+
+_NOT_IN_JSON = {"json": False}
+
+
+@dataclass(frozen=True)
+class SizedDemand:
+    role: str
+    container: str
+    lasts: str
+    unit: str
+    size: int
 
 
 @dataclass(frozen=True)
@@ -18,19 +29,32 @@ class SizedJob:
     container: str
     target_container: str
     wave: int
-    every_days: float
+    every_days: float | None
+    """None for a job that runs once."""
     note: str
     unit: str
     temporary: int
     kept: int
-    reports: Mapping[str, int]
-    """A system's further results, such as an extract's processes and threads."""
+    demands: tuple[SizedDemand, ...]
+    reports: Mapping[str, int] = field(metadata=_NOT_IN_JSON)
+    """A system's further results. The JSON has each as a key of the job."""
+
+
+@dataclass(frozen=True)
+class Month:
+    month: str
+    need: int
+    usable: int | None
+
+
+@dataclass(frozen=True)
+class Driver:
+    job: str
+    size: int
 
 
 @dataclass(frozen=True)
 class SizedContainer:
-    """What is unknown is None, never 0."""
-
     container: str
     unit: str
     peak: int
@@ -41,6 +65,34 @@ class SizedContainer:
     shortfall: int | None
     runs_out: date | None
     cost: float | None
+    runs_out_is_exact: bool | None
+    """False where only the month is known; `runs_out` is then its first day."""
+    total_cost: float | None
+    months: tuple[Month, ...]
+    drivers: tuple[Driver, ...]
+
+
+@dataclass(frozen=True)
+class Order:
+    container: str
+    order_by: date
+    due: date
+    size: int
+    is_late: bool = field(metadata=_NOT_IN_JSON)
+
+
+@dataclass(frozen=True)
+class MonthlyCost:
+    month: str
+    cost: float
+
+
+@dataclass(frozen=True)
+class SizedCase:
+    total_cost: float
+    total_is_floor: bool
+    runs_out: date | None
+    runs_out_is_exact: bool | None
 
 
 @dataclass(frozen=True)
@@ -55,38 +107,49 @@ class Finding:
     """Stays the same from release to release, whatever the wording."""
 
 
-class Working(NamedTuple):
-    """The one evaluation behind the results, from which a workbook takes its stored values."""
-
-    plan: Plan
-    jobs: dict[System, list[Job]]
-    steps: dict[System, Evaluation]
-    waves: dict[str, list[float]]
-    outlooks: dict[str, Evaluation]
-
-
 @dataclass(frozen=True)
 class Sizing:
     jobs: tuple[SizedJob, ...]
     containers: tuple[SizedContainer, ...]
     findings: tuple[Finding, ...]
-    _working: Working = field(repr=False, compare=False)
+    orders: tuple[Order, ...]
+    budget: tuple[MonthlyCost, ...]
+    total_cost: float
+    total_is_floor: bool
+    cases: Mapping[str, SizedCase]
+    settings: Mapping[str, object]
+    warnings: tuple[str, ...] = field(compare=False)
+    answer: Answer = field(repr=False, compare=False, metadata=_NOT_IN_JSON)
+    forecast: Forecast = field(repr=False, compare=False, metadata=_NOT_IN_JSON)
+    """The one evaluation behind the results, which a workbook spells. It is not for other programs."""
+
+    @property
+    def plan(self) -> Plan:
+        """The plan that was sized, with any settings that overruled its own."""
+        return self.forecast.typed.plan
 
     @property
     def fits(self) -> bool:
-        """Whether every container is known to fit."""
-        return all(container.verdict == FITS for container in self.containers)
+        """Whether every container is known to fit, or is metered."""
+        return all(container.verdict in (FITS, METERED) for container in self.containers)
 
     def as_dict(self) -> dict[str, Any]:
         """What `xlfuncs size --json` prints."""
+        result: dict[str, Any] = as_json(self)
+        for entry, job in zip(result["jobs"], self.jobs, strict=True):
+            entry |= job.reports
+        return result
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, str | int | float | None):
+        return value
+    if is_dataclass(value):
         return {
-            "jobs": [
-                {key: value for key, value in vars(job).items() if key != "reports"} | dict(job.reports)
-                for job in self.jobs
-            ],
-            "containers": [
-                asdict(container) | {"runs_out": container.runs_out and container.runs_out.isoformat()}
-                for container in self.containers
-            ],
-            "findings": [asdict(finding) for finding in self.findings],
+            each.name: as_json(getattr(value, each.name))
+            for each in fields(value)
+            if each.metadata.get("json", True)
         }
+    if isinstance(value, Mapping):
+        return {key: as_json(each) for key, each in value.items()}
+    return value.isoformat() if isinstance(value, date) else [as_json(each) for each in value]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.function import Function, definition
-from xlfuncs.calc.inputs import Input
+from xlfuncs.calc.inputs import Input, Number
 from xlfuncs.calc.model import Constant, Line, Step, lines_behind
 from xlfuncs.calc.units import Unit
 
@@ -98,13 +98,13 @@ class System:
     def unit(self) -> Unit:
         return self.demands[0].unit
 
-    @property
-    def temporary(self) -> Step:
-        return next(demand.step for demand in self.demands if demand.lasts is Lasts.RUN)
-
-    @property
-    def kept(self) -> Step:
-        return next(demand.step for demand in self.demands if demand.lasts is Lasts.KEPT)
+    @cached_property
+    def keeping_inputs(self) -> list[Input]:
+        """The numbers behind what is kept that are required, or 0 unless given."""
+        behind = set(lines_behind(demand.step for demand in self.demands if demand.lasts is Lasts.KEPT))
+        return [
+            line for line in self.inputs if line in behind and isinstance(line, Number) and not line.default
+        ]
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -5,3 +5,4 @@ SHORT_LATER = "short later"
 UNKNOWN = "unknown"
 METERED = "metered"
 FITS = "fits"
+BY_URGENCY = (SHORT_NOW, SHORT_LATER, UNKNOWN, METERED, FITS)

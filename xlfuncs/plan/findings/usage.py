@@ -1,15 +1,15 @@
 """A job or a container as a finding looks at it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
-from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.model import Step
 from xlfuncs.calc.units import Unit, format_amount
-from xlfuncs.plan.outlook import Outlook
-from xlfuncs.plan.plan import Job
+from xlfuncs.calc.wording import MONTH_NAMES
+from xlfuncs.plan.forecast.job_sizes import JobSizes
+from xlfuncs.plan.plan import Container, Job
 from xlfuncs.plan.results import Finding, SizedContainer, SizedJob
 
 ACTION = "action"
@@ -21,12 +21,12 @@ _MOST_LISTED = 8
 class JobUse(NamedTuple):
     job: Job
     sized: SizedJob
-    steps: Evaluation
+    sizes: JobSizes
     row: int
     settings: Mapping[str, Value]
 
     def value(self, step: Step) -> float:
-        return float(self.steps[step][self.row])
+        return float(self.sizes.evaluation.column(step, len(self.sizes.table.jobs))[self.row])
 
     def finding(self, level: str, code: str, text: str) -> Finding:
         return Finding(level, self.job.name, None, f"{self.job.name}: {text}", None, code)
@@ -34,39 +34,36 @@ class JobUse(NamedTuple):
 
 class Usage(NamedTuple):
     sized: SizedContainer
-    outlook: Evaluation
+    typed: Container
+    reserve: float
+    """As given, or the default of its jobs."""
+    need_now: float
     running: list[JobUse]
-    """The jobs whose temporary space goes here."""
+    """The jobs that take space here while they run."""
     keeping: list[JobUse]
 
     def finding(self, level: str, code: str, text: str, command: str | None = None) -> Finding:
         return Finding(level, None, self.sized.container, f"{self.sized.container}: {text}", command, code)
 
+    @property
+    def when(self) -> str:
+        """When it runs out: "on 2027-05-27" or "in May 2027"."""
+        day = day_or_month(self.sized.runs_out, self.sized.runs_out_is_exact)
+        return f"on {day}" if self.sized.runs_out_is_exact else day
+
     def amount(self, amount: float) -> str:
         return format_amount(amount, Unit(self.sized.unit))
-
-    @property
-    def reserve(self) -> float:
-        """As given, or the default of its jobs."""
-        return float(self.outlook[Outlook.held_back])
-
-    @property
-    def need_now(self) -> float:
-        return float(self.outlook[Outlook.need_now])
 
     def exactly(self, amount: float) -> str:
         """Whoever adds a rounded figure may add too little."""
         in_full = f" ({amount:,.0f} bytes)" if self.sized.unit == Unit.BYTES and amount >= 1000 else ""
         return self.amount(amount) + in_full
 
-    def peak_wave(self) -> tuple[int, list[JobUse]]:
-        """The first wave that reaches the peak, and its jobs, largest first."""
-        totals: Counter[int] = Counter()
-        for use in self.running:
-            totals[use.job.wave] += use.sized.temporary
-        wave = max(sorted(totals), key=totals.__getitem__)
-        makers = [use for use in self.running if use.job.wave == wave and use.sized.temporary]
-        return wave, sorted(makers, key=lambda use: -use.sized.temporary)
+
+def day_or_month(day: date | None, is_exact: bool | None) -> str:
+    if day is None:
+        return "-"
+    return day.isoformat() if is_exact else f"in {MONTH_NAMES[day.month - 1]} {day.year}"
 
 
 def count_actions(findings: Sequence[Finding]) -> int:

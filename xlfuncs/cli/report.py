@@ -1,0 +1,132 @@
+"""A sized plan in the terminal: the answer first."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from xlfuncs.calc.units import Unit, format_amount
+from xlfuncs.cli.terminal import print_paragraph, print_table, visible
+from xlfuncs.plan.findings.usage import HEADINGS, day_or_month
+from xlfuncs.plan.results import SizedContainer, SizedJob, Sizing
+from xlfuncs.plan.system import Lasts
+
+_MOST_ORDERS = 20
+
+
+def print_answer(sizing: Sizing) -> None:
+    for sentence in sizing.answer.sentences:
+        if sentence.value:
+            print_paragraph(sentence.value)
+
+
+def print_orders(sizing: Sizing) -> None:
+    units = {container.container: container.unit for container in sizing.containers}
+    rows = [
+        [
+            f"{order.order_by}{' (late)' * order.is_late}",
+            order.container,
+            str(order.due),
+            _amount(order.size, units[order.container]),
+        ]
+        for order in sizing.orders[:_MOST_ORDERS]
+    ]
+    _print_table(["Order by", "Container", "Needed on"], ["Size"], rows)
+    if (later := len(sizing.orders) - len(rows)) > 0:
+        print_paragraph(f"Later orders, in --json and on the workbook's To do sheet: {later:,}")
+
+
+def print_containers(sizing: Sizing) -> None:
+    def cells(sized: SizedContainer) -> list[str]:
+        cost = "unknown" if sized.total_cost is None else f"{sized.total_cost:,.2f}"
+        amounts = (_amount(amount, sized.unit) for amount in (sized.need, sized.usable, sized.shortfall))
+        return [
+            sized.container,
+            sized.verdict,
+            day_or_month(sized.runs_out, sized.runs_out_is_exact),
+            *amounts,
+            cost,
+        ]
+
+    forecast = sizing.forecast
+    ranks = dict(zip(forecast.containers.name.value, forecast.outcomes.rank.value, strict=True))
+    rows = [cells(sized) for sized in sorted(sizing.containers, key=lambda sized: ranks[sized.container])]
+    _print_table(
+        ["Container", "Verdict", "Runs out"], ["Need", "Usable now", "Shortfall", _cost_heading(sizing)], rows
+    )
+
+
+def print_costs(sizing: Sizing) -> None:
+    def cost(amount: float, is_floor: bool) -> str:
+        return "unknown" if is_floor and not amount else f"{'at least ' * is_floor}{amount:,.2f}"
+
+    quarters: dict[str, float] = defaultdict(float)
+    for each in sizing.budget if sizing.total_cost else ():
+        year, month = each.month.split("-")
+        quarters[f"{year} Q{(int(month) + 2) // 3}"] += each.cost
+    heading = _cost_heading(sizing)
+    _print_table(
+        ["Quarter"],
+        [heading],
+        [[name, f"{'at least ' * sizing.total_is_floor}{amount:,.2f}"] for name, amount in quarters.items()],
+    )
+    rows = [
+        [
+            name,
+            day_or_month(case.runs_out, case.runs_out_is_exact),
+            f"{sizing.settings.get(f'{name}_factor', 1):.0%}",
+            cost(case.total_cost, case.total_is_floor),
+        ]
+        for name, case in sizing.cases.items()
+    ]
+    _print_table(["Case", "First to run out"], ["Volume", heading], rows)
+
+
+def print_findings(sizing: Sizing) -> None:
+    for level, heading in HEADINGS.items():
+        findings = [finding for finding in sizing.findings if finding.level == level]
+        if findings:
+            print(f"\n{heading}")
+        for finding in findings:
+            print_paragraph(finding.message, "- ")
+            if finding.command:
+                print(f"    {visible(finding.command)}")
+
+
+def print_jobs(sizing: Sizing) -> None:
+    def cells(job: SizedJob) -> list[str]:
+        running, keeping = (
+            ", ".join(
+                dict.fromkeys(each.container for each in job.demands if each.lasts == lasts and each.size)
+            )
+            or "-"
+            for lasts in Lasts
+        )
+        return [
+            job.job,
+            job.system,
+            running,
+            keeping,
+            str(job.wave),
+            _amount(job.temporary, job.unit),
+            _amount(job.kept, job.unit),
+        ]
+
+    _print_table(
+        ["Job", "System", "Runs in", "Keeps in"],
+        ["Wave", "Temporary", "Kept each run"],
+        list(map(cells, sizing.jobs)),
+    )
+
+
+def _print_table(words: Sequence[str], figures: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        print()
+        print_table([*words, *figures], rows, figures)
+
+
+def _cost_heading(sizing: Sizing) -> str:
+    currency = sizing.settings["currency"]
+    return f"Cost, {currency}" if currency else "Cost"
+
+
+def _amount(amount: int | None, unit: str) -> str:
+    return "-" if amount is None else format_amount(amount, Unit(unit))

@@ -1,0 +1,135 @@
+"""Inputs that are possible, but not plausible. The command warns of them, and a sheet shows them live."""
+
+from datetime import date
+
+from xlfuncs.calc.dates import from_serial
+from xlfuncs.calc.evaluation import Evaluation
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, rounded
+from xlfuncs.calc.formulas import absolute, count_where, is_number, joined, or_zero
+from xlfuncs.calc.table import BLANK, Column
+from xlfuncs.calc.units import SIZES, Unit
+from xlfuncs.plan.rules import setting_place
+from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
+
+Doubts = list[tuple[str, Expr]]
+"""A column, and what to say of it: blank if it is sound."""
+
+_LEAST_CONTAINER_SIZE = SIZES["MB"]
+_LEAST_RUN_SIZE = 10 * SIZES["KB"]
+_MOST_SKEW = 4
+_MOST_GROWTH = 0.2
+_MOST_FACTOR = 20
+_MOST_HEADROOM = 2
+_PRICE_SPREAD = 200
+# In these currencies, no GB costs this much a month.
+_MOST_PRICE, _STRONG_CURRENCIES = 50, ("EUR", "USD", "GBP", "CHF", "€", "$", "£")
+_STALE_DAYS = 120
+
+
+def today() -> date:
+    return date.today()
+
+
+def doubts(typed: TypedPlan) -> list[str]:
+    warnings = []
+    as_of = from_serial(typed.settings["as_of"].value)
+    if (age := (today() - as_of).days) > _STALE_DAYS:
+        warnings.append(
+            f"{setting_place(typed, 'as_of')}: as_of {as_of} is {age:,} days ago; check the year, or measure "
+            "the free space again and run xlfuncs update"
+        )
+    for name, doubt in setting_doubts(typed):
+        if text := Evaluation()[doubt]:
+            warnings.append(f"{setting_place(typed, name)}: {text}")
+    for table in typed.tables:
+        for name, doubt in table_doubts(typed, table):
+            texts = Evaluation().column(table.if_live(doubt), table.height)
+            warnings += (
+                f"{table.places[row]}, column {name}: {text}" for row, text in enumerate(texts) if text
+            )
+    return warnings
+
+
+def setting_doubts(typed: TypedPlan) -> Doubts:
+    settings = typed.settings
+    headroom = settings["headroom"]
+    too_wide = joined(
+        "headroom is ", rounded(headroom * 100, 0), "%; ", rounded(headroom, 1), "% was probably meant"
+    )
+    return [
+        ("monthly_growth", _yearly_growth(settings["monthly_growth"])),
+        ("headroom", if_(headroom > _MOST_HEADROOM, too_wide, BLANK)),
+        *((name, _percentage(name, settings[name])) for name in ("volume_factor", "high_factor")),
+    ]
+
+
+def table_doubts(typed: TypedPlan, table: InputTable) -> Doubts:
+    if isinstance(table, JobTable):
+        sizes = [line.name for line in table.system.volumes if line.unit is Unit.BYTES]
+        return [
+            *((name, _no_unit(table[name], _LEAST_RUN_SIZE)) for name in sizes),
+            ("monthly_growth", _yearly_growth(table["monthly_growth"])),
+            ("peak_factor", _percentage("peak_factor", table["peak_factor"])),
+        ]
+    found = [
+        (
+            name,
+            if_(
+                all_of(plain, typed.counts_bytes(table)), _no_unit(table[name], _LEAST_CONTAINER_SIZE), BLANK
+            ),
+        )
+        for name, plain in typed.plain_bytes.items()
+        if name in table.inputs
+    ]
+    if table is typed.containers:
+        found += [
+            ("skew", _skew_percentage(table["skew"])),
+            *((name, _dear(typed, name)) for name in ("price", "buy_price")),
+        ]
+    return found
+
+
+def _no_unit(size: Column, least: int) -> Expr:
+    tiny = all_of(or_zero(size).differs(0), absolute(or_zero(size)) < least)
+    return if_(
+        tiny, joined(f"{size.label} is only ", size, " bytes; ", size, " GB was probably meant"), BLANK
+    )
+
+
+def _skew_percentage(skew: Expr) -> Expr:
+    ratio = if_(skew < 100, joined(", which is a skew of ", rounded(skew / (skew * -1 + 100) + 1, 2)), BLANK)
+    text = joined("skew ", skew, " multiplies the need by ", skew, "; ", skew, "% was probably meant", ratio)
+    return if_(skew > _MOST_SKEW, text, BLANK)
+
+
+def _yearly_growth(growth: Expr) -> Expr:
+    monthly = rounded(((growth + 1) ** (1 / 12) - 1) * 100, 1)
+    text = joined(
+        *("monthly_growth is ", rounded(growth * 100, 1), "% a month; "),
+        *("if that is for a year, ", monthly, "% was meant"),
+    )
+    return if_(or_zero(growth) >= _MOST_GROWTH, text, BLANK)
+
+
+def _percentage(name: str, factor: Expr) -> Expr:
+    text = joined(f"{name} multiplies the volume by ", factor, "; if that is a percentage, ")
+    return if_(
+        factor >= _MOST_FACTOR,
+        joined(text, if_(factor < 100, factor / 100 + 1, factor / 100), " was meant"),
+        BLANK,
+    )
+
+
+def _dear(typed: TypedPlan, name: str) -> Expr:
+    """Addresses are priced by the purchase unit, so they are not compared."""
+    price, in_bytes = typed.containers[name], typed.in_bytes
+    priced = ((in_bytes.cells, "=", 1), (price.cells, ">", 0))
+    far_cheaper = count_where(*priced, (price.cells, "<=", price / _PRICE_SPREAD))
+    dear = all_of(far_cheaper > 0, far_cheaper * 2 >= count_where(*priced) - 1)
+    if name == "price":
+        strong = any_of(*(typed.settings["currency"].equals(code) for code in _STRONG_CURRENCIES))
+        dear = any_of(dear, all_of(strong, price >= _MOST_PRICE))
+    text = joined(
+        f"{name} ", price, " is very high for a GB; if it is for a TB, ", price / 1000, " was meant"
+    )
+    return if_(all_of(is_number(price), in_bytes.equals(1)), if_(dear, text, BLANK), BLANK)

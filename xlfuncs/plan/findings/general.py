@@ -1,0 +1,133 @@
+"""The findings that hold for any system."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from xlfuncs.calc.dates import from_serial
+from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage, listed
+from xlfuncs.plan.forecast.demands import KEPT_WAVE
+from xlfuncs.plan.forecast.whole import Forecast
+from xlfuncs.plan.inputs import FORECAST, ONCE
+from xlfuncs.plan.plan import Job
+from xlfuncs.plan.results import Finding, Order
+from xlfuncs.plan.system import Lasts
+from xlfuncs.plan.verdicts import METERED, SHORT_NOW, UNKNOWN
+
+
+def on_space(usage: Usage, usable_now: float, first_order: Order | None) -> Iterator[Finding]:
+    sized = usage.sized
+    if sized.verdict == UNKNOWN:
+        text = f"It needs {usage.amount(sized.need)}, but its free space is not given. Enter it as free in the capacity table."
+        yield usage.finding(ACTION, "free-unknown", text)
+    elif sized.shortfall and sized.verdict == SHORT_NOW:
+        at_once, in_all = usage.exactly(usage.need_now - usable_now), usage.exactly(sized.shortfall)
+        later = f", and {in_all} in all to last the plan" if in_all != at_once else ""
+        yield usage.finding(
+            ACTION, "short-now", f"It is short now. Add {at_once} before the next run{later}."
+        )
+    elif sized.shortfall:
+        causes = [driver.job for driver in sized.drivers] + ["other_per_month"] * (
+            (usage.typed.other_per_month or 0) > 0
+        )
+        filled = f", filled by {listed(causes)}" if causes else ""
+        text = (
+            f"It runs out {usage.when}{filled}. It lacks {usage.exactly(sized.shortfall)} to last the plan."
+        )
+        yield usage.finding(ACTION, "short-later", text)
+    if first_order and first_order.is_late:
+        text = (
+            f"Its first order, of {usage.amount(first_order.size)}, is late: with {usage.typed.lead_days:,.0f} days' "
+            f"lead it was needed by {first_order.order_by}. Order now, and free space or put off loads until it comes."
+        )
+        yield usage.finding(ACTION, "order-late", text)
+    if sized.total_cost is None and sized.verdict != UNKNOWN:
+        per = "" if sized.unit == "bytes" else ", and the buy_in that it is for"
+        what = "It is metered" if sized.verdict == METERED else "It needs more space"
+        yield usage.finding(
+            ADVICE, "no-price", f"{what}, but has no price, so the total leaves it out. Give price{per}."
+        )
+    if usage.typed.free_source == FORECAST:
+        text = "Its free space was not measured, but moved on by the last plan's forecast. Measure it."
+        yield usage.finding(ADVICE, "free-forecast", text)
+
+
+def busiest_waves(forecast: Forecast) -> dict[int, Counter[str]]:
+    """By the container's number, each job's size in its busiest wave when it is fullest."""
+    demands, sizes = forecast.demands, defaultdict[int, Counter[str]](Counter)
+    for container, job, wave, share in zip(
+        demands.container.value,
+        demands.job.value,
+        demands.wave.value,
+        forecast.drivers.share.value,
+        strict=True,
+    ):
+        if share and wave != KEPT_WAVE:
+            sizes[container][forecast.job_of[job].name] += share
+    return sizes
+
+
+def on_peak(usage: Usage, wave: int, sizes: Mapping[str, float]) -> Iterator[Finding]:
+    if sizes:
+        shares = [f"{job} ({usage.amount(sizes[job])})" for job in sorted(sizes, key=lambda job: -sizes[job])]
+        size = sum(sizes.values())
+        what = "Its peak" if size >= usage.sized.peak - 1 else "When it is fullest, a peak"
+        lower = " Moving one of them to another wave can lower it." if len(sizes) > 1 else ""
+        text = f"{what} of {usage.amount(size)} comes in wave {wave:.0f}, from {listed(shares)}.{lower}"
+        yield usage.finding(ADVICE, "peak-wave", text)
+
+
+def on_keeping(usage: Usage) -> Iterator[Finding]:
+    if silent := [use for use in usage.keeping if use.sizes.uncounted.value[use.row]]:
+        inputs = dict.fromkeys(name for use in silent for name in _lacking(use.job))
+        text = (
+            f"No growth is counted for {listed([use.job.name for use in silent])}. Give {listed(list(inputs))} "
+            "for any job that keeps something, or 0 to say that it does not."
+        )
+        yield usage.finding(ADVICE, "nothing-kept", text)
+    # Addresses are never freed, so retention does not apply to them.
+    if usage.sized.shortfall and usage.sized.unit == "bytes":
+        endless = {use.job.name for use in usage.keeping if _keeps_for_ever(use, usage.sized.container)}
+        if names := [driver.job for driver in usage.sized.drivers if driver.job in endless]:
+            text = (
+                f"We assume that what {listed(names)} load{'s' * (len(names) == 1)} is kept for ever. If old data "
+                "is purged give keep_days, and for a full refresh set replaces; the shortfall may then be smaller."
+            )
+            yield usage.finding(ACTION, "kept-for-ever", text)
+
+
+def _lacking(job: Job) -> list[str]:
+    return [line.name for line in job.system.keeping_inputs if not job.inputs[line.name]]
+
+
+def _keeps_for_ever(use: JobUse, container: str) -> bool:
+    job = use.job
+    keeps = any(
+        each.size and (each.container, each.lasts) == (container, Lasts.KEPT) for each in use.sized.demands
+    )
+    return keeps and job.keep_days is None and not job.replaces and job.every_days != ONCE
+
+
+def on_job(use: JobUse, last_day: float) -> Iterator[Finding]:
+    job, as_of = use.job, float(use.settings["as_of"])
+    for origin in job.origins:
+        if origin.remark:
+            yield use.finding(ACTION, "file-remark", f"{origin.remark} ({origin.place})")
+    if job.starts is None and (job.keep_days is not None or job.replaces) and use.sized.kept:
+        text = (
+            "It has no starts, so we assume that it holds nothing yet, which never undersizes. If it has "
+            "been running, give starts: what it holds is then already counted in the free space."
+        )
+        yield use.finding(ADVICE, "holds-nothing-yet", text)
+    final_run = job.starts if job.every_days == ONCE else job.ends
+    if job.starts is not None and job.starts > last_day:
+        yield use.finding(
+            ADVICE,
+            "outside-plan",
+            f"It starts on {from_serial(job.starts)}, after the plan ends, so it takes no space.",
+        )
+    elif final_run is not None and final_run < as_of:
+        yield use.finding(
+            ADVICE,
+            "outside-plan",
+            f"It ended on {from_serial(final_run)}, before as_of, so it takes no more space.",
+        )

@@ -1,0 +1,84 @@
+"""The whole estate: what to order by when, what each month costs, and the three cases."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from xlfuncs.calc.expression import any_of, if_, rounded
+from xlfuncs.calc.formulas import count, count_where, is_number, least, total, total_where
+from xlfuncs.calc.table import BLANK, Column, Figure, Figures
+from xlfuncs.calc.units import Unit
+from xlfuncs.plan.forecast.demands import Containers
+from xlfuncs.plan.forecast.first_excess import FirstExcess
+from xlfuncs.plan.forecast.horizon import Horizon
+from xlfuncs.plan.forecast.ledger import Ledger
+from xlfuncs.plan.forecast.outcomes import Outcomes
+from xlfuncs.plan.verdicts import UNKNOWN
+
+
+class CaseTotals(NamedTuple):
+    cost: Figure
+    unpriced: Figure
+    """How many containers have something to pay for, and no price."""
+    is_floor: Figure
+    runs_out: Figure
+    is_exact: Figure
+
+
+class Budget:
+    def __init__(
+        self,
+        figures: Figures,
+        horizon: Horizon,
+        containers: Containers,
+        ledger: Ledger,
+        outcomes: Outcomes,
+        excesses: Mapping[str, FirstExcess],
+    ) -> None:
+        expected, container = ledger.cases["expected"], ledger.container
+        first_order = expected.order.equals(expected.owned)
+        due = if_(first_order, outcomes.runs_out.at(container), horizon.windows.first.at(ledger.month))
+        self.due = ledger.add("Order is due", if_(expected.order > 0, due, BLANK), Unit.DATE)
+        lead_days = containers.table["lead_days"].at(container)
+        self.order_by = ledger.add(
+            "Order by", if_(expected.order > 0, self.due - lead_days, BLANK), Unit.DATE
+        )
+
+        in_month = (ledger.month.cells, "=", horizon.months.number)
+        self.monthly = horizon.months.add(
+            "Cost", rounded(total_where(expected.cost.cells, in_month), 2), Unit.MONEY
+        )
+        self.unknown = figures.add(
+            "Containers whose free space is unknown", count_where((outcomes.verdict.cells, "=", UNKNOWN))
+        )
+        self.cases = {}
+        self.unpriced: dict[str, Column] = {}
+        for name, excess in excesses.items():
+            pays = any_of(containers.metered, is_number(excess.day))
+            self.unpriced[name] = outcomes.add(
+                f"Lacks a price that it needs, {name}", if_(containers.priced, 0, if_(pays, 1, 0))
+            )
+            unpriced = figures.add(f"Containers that lack a price, {name}", total(self.unpriced[name].cells))
+            days = excess.day.cells
+            first = figures.add(
+                f"First to run out, {name}", if_(count(days) > 0, least(days), BLANK), Unit.DATE
+            )
+            exact = outcomes.add(
+                f"Runs out on this very day, {name}",
+                if_(is_number(excess.day), if_(excess.is_exact, excess.day, BLANK), BLANK),
+                Unit.DATE,
+            )
+            self.cases[name] = CaseTotals(
+                figures.add(
+                    f"Total cost, {name}", rounded(total(ledger.cases[name].cost.cells), 2), Unit.MONEY
+                ),
+                unpriced,
+                figures.add(f"That total is a floor, {name}", unpriced + self.unknown > 0),
+                first,
+                figures.add(
+                    f"That is the very day, {name}",
+                    if_(is_number(first), count_where((exact.cells, "=", first)) > 0, False),
+                ),
+            )
+        self.cost_is_unknown = outcomes.add(
+            "Its cost is unknown", any_of(self.unpriced["expected"] > 0, outcomes.verdict.equals(UNKNOWN))
+        )

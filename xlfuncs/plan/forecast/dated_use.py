@@ -1,0 +1,281 @@
+"""Use from each job's own dates, growth and retention: a grid of demands by windows.
+
+The demands are sorted by container, so that running totals add them up. Sums by criteria would take a
+sheet a pass over every job for each container, wave and month.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xlfuncs.calc.expression import Expr, all_of, if_, larger, smaller
+from xlfuncs.calc.formulas import (
+    count,
+    count_where,
+    first_where,
+    greatest_where,
+    nth_least,
+    position_in_sorted,
+    remainder,
+    total_where,
+)
+from xlfuncs.calc.table import BLANK, Column, Matrix, Table
+from xlfuncs.calc.units import TOO_LARGE, Unit
+from xlfuncs.plan.forecast.demands import KEPT_WAVE, Containers, Demands
+from xlfuncs.plan.forecast.horizon import CALENDAR, Span, Windows
+from xlfuncs.plan.forecast.schedule import Schedule, runs_up_to
+from xlfuncs.plan.forecast.use import Case
+from xlfuncs.plan.growth import grown, runs_worth
+from xlfuncs.plan.inputs import WAVES
+
+SPARE_DEMANDS = 60
+
+
+class SortedDemands(Table):
+    """The demands that are `chosen`, by container and then by `group`, a whole number up to WAVES."""
+
+    def __init__(self, title: str, demands: Demands, chosen: Expr, group: Expr) -> None:
+        rows = demands.height + 1
+        key = (demands.container * (WAVES + 1) + group) * rows + demands.number
+        self.keys = demands.add(f"{title}: sort key", if_(chosen, key, BLANK), Unit.COUNT)
+        super().__init__(title, len(self.keys.cells.value.ascending) + SPARE_DEMANDS)
+        self.live = self.add("In use", self.number <= count(self.keys.cells))
+        self.key = self.add("Sort key", nth_least(self.keys.cells, self.number), Unit.COUNT)
+        self._demand = self.add("Demand", remainder(self.key, rows))
+        self.container = self.of_demand(demands.container)
+        self.size = self.of_demand(demands.size)
+        self.grows = self.of_demand(demands.grows)
+        self.job = self.of_demand(demands.job)
+
+    def of_demand(self, column: Column) -> Column:
+        return self.add(column.label, column.at(self._demand), column.unit)
+
+    def of_job(self, column: Column) -> Column:
+        return self.add(column.label, column.at(self.job), column.unit)
+
+    def for_demand(self, column: Column) -> Expr:
+        """A column's cell, as the table of demands finds it."""
+        return column.at(position_in_sorted(self.keys, self.key.cells))
+
+
+class RunDemands(SortedDemands):
+    def __init__(self, demands: Demands, schedule: Schedule) -> None:
+        super().__init__("Space while jobs run", demands, demands.wave.differs(KEPT_WAVE), demands.wave)
+        self.wave = self.of_demand(demands.wave)
+        same = all_of(self.container.equals(self.container.above), self.wave.equals(self.wave.above))
+        self.continues = self.add("Same wave as the row above", same, idle=False)
+        self.first_day, self.last_day, self.growth, self.typed_on = map(
+            self.of_job, (schedule.first_day, schedule.last_day, schedule.growth, schedule.typed_on)
+        )
+        self.growing = self.add(
+            "Part that grows, at its peak",
+            self.size * self.grows * schedule.peak_factor.at(self.job),
+            Unit.BYTES,
+        )
+        self.fixed = self.add("Part that does not", self.size - self.size * self.grows, Unit.BYTES)
+        self.largest = self.add(
+            "Largest size with growth",
+            if_(self.growth > 0, self.growing * grown(self.growth, self.last_day - self.typed_on), 0),
+            Unit.BYTES,
+        )
+
+    def growing_in(self, span: Span) -> Expr:
+        day = if_(self.growth < 0, larger(span.first, self.first_day), smaller(span.last, self.last_day))
+        return self._while_it_runs(span, self.growing * grown(self.growth, day - self.typed_on))
+
+    def fixed_in(self, span: Span) -> Expr:
+        return self._while_it_runs(span, self.fixed)
+
+    def _while_it_runs(self, span: Span, size: Expr) -> Expr:
+        return if_(all_of(self.first_day <= span.last, self.last_day >= span.first), size, 0)
+
+
+class KeptDemands(SortedDemands):
+    def __init__(self, demands: Demands, schedule: Schedule) -> None:
+        super().__init__("Space that is kept", demands, demands.wave.equals(KEPT_WAVE), demands.grows)
+        same = all_of(self.container.equals(self.container.above), self.grows.equals(self.grows.above))
+        self.continues = self.add("Same total as the row above", same, idle=False)
+        self.clock, self.tick, self.origin, self.stop, self.worst, self.runs_before, self.room = map(
+            self.of_job,
+            (
+                schedule.clock,
+                schedule.tick,
+                schedule.origin,
+                schedule.stop,
+                schedule.worst,
+                schedule.runs_before,
+                schedule.room,
+            ),
+        )
+        interval, flows = self.of_job(schedule.interval), self.of_job(schedule.flows)
+        growth = self.add("Monthly growth", schedule.growth.at(self.job) * self.grows, Unit.SHARE)
+        per_run = self.add("Growth from one run to the next", grown(growth, interval), Unit.FACTOR)
+        self.ratio = self.add(
+            "The same, for a day of even flow", if_(flows, grown(growth, 1), per_run), Unit.FACTOR
+        )
+        next_day = schedule.first_day.at(self.job) + self.runs_before * interval
+        self.next_run = self.add(
+            "Kept by the next run, or in a day of even flow",
+            if_(
+                flows,
+                self.size * runs_worth(per_run, interval**-1),
+                self.size * grown(growth, next_day - schedule.typed_on.at(self.job)),
+            ),
+            Unit.BYTES,
+        )
+        self.oldest = self.add(
+            "Oldest run held, over the next",
+            self.ratio ** (schedule.held_before.at(self.job) * -1),
+            Unit.FACTOR,
+        )
+        all_runs = self.add(
+            "Runs in the plan", runs_up_to(self.stop, self.origin, self.tick) - self.runs_before, Unit.COUNT
+        )
+        self.largest = self.add(
+            "Largest size with growth",
+            if_(growth.equals(0), 0, larger(self.change(all_runs), self.change(all_runs) * -1)),
+            Unit.BYTES,
+        )
+        daily = all_of(self.tick.equals(1), self.clock.differs(CALENDAR), self.ratio >= 1)
+        self.daily = self.add(
+            "Least that it keeps each day", if_(daily, self.next_run * self.grows, 0), Unit.BYTES
+        )
+        self.daily_until = self.add(
+            "Up to the day", smaller(self.stop, self.origin + self.runs_before + self.room), Unit.COUNT
+        )
+        self.flows = self.add("Flows evenly", if_(flows, 1, 0))
+
+    def runs_in(self, windows: Windows, row: Expr | int) -> Expr:
+        """Runs since as_of, at the point of the window where it holds the most."""
+        point = smaller(
+            windows.latest.at(row, self.clock), larger(windows.earliest.at(row, self.clock), self.worst)
+        )
+        return runs_up_to(smaller(point, self.stop), self.origin, self.tick) - self.runs_before
+
+    def change(self, runs: Expr) -> Expr:
+        dropped = self.oldest * runs_worth(self.ratio, larger(0, runs - self.room))
+        return self.next_run * (runs_worth(self.ratio, runs) - dropped)
+
+
+class _Grids(NamedTuple):
+    use: "DatedUse"
+    growing: Matrix
+    fixed: Matrix
+    kept_totals: Matrix
+
+    def peak(self, container: Expr, window: Expr | int, case: Case) -> Expr:
+        sizes = (case.factor, self.growing.column(window)), (1, self.fixed.column(window))
+        return greatest_where(self.use.running.container.cells, container, *sizes)
+
+    def kept(self, container: Expr, window: Expr | int, span: Span, *, grows: bool) -> Expr:
+        last_row = self.use.last_rows[grows].at(container)
+        return if_(last_row > 0, self.kept_totals.at(last_row, window), 0)
+
+
+class DatedUse:
+    def __init__(self, demands: Demands, schedule: Schedule, containers: Containers) -> None:
+        self._demands, self._containers = demands, containers.table
+        self.running = RunDemands(demands, schedule)
+        self.keeping = keeping = KeptDemands(demands, schedule)
+        self.tables: list[Table] = [self.running, keeping]
+        self.last_rows = {}
+        for grows, label in ((False, "does not grow"), (True, "grows")):
+            number = containers.table.number
+            own = count_where((keeping.container.cells, "=", number), (keeping.grows.cells, "=", int(grows)))
+            before = count_where((keeping.container.cells, "<", number))
+            up_to = count_where((keeping.container.cells, "<=", number)) if grows else before + own
+            self.last_rows[grows] = containers.table.add(
+                f"Row with the total kept that {label}", if_(own > 0, up_to, 0)
+            )
+
+    def overgrown_jobs(self) -> list[int]:
+        """The numbers of the jobs whose growth takes a size past what a cell holds."""
+        return sorted(
+            {
+                job
+                for table in (self.running, self.keeping)
+                for job, size in zip(table.job.value, table.largest.value, strict=True)
+                if job != BLANK and not size < TOO_LARGE
+            }
+        )
+
+    def read(self, windows: Windows, *, by_container: bool) -> _Grids:
+        running, keeping = self.running, self.keeping
+
+        def each_window(table: SortedDemands) -> Sequence[tuple[str, Expr | int, Expr]]:
+            if by_container:
+                return [
+                    (windows.title, table.container, table.if_live(windows.on.at(table.container), False))
+                ]
+            return [
+                (f"{windows.title} {row}", row, windows.on.at(row))
+                for row in range(1, len(windows.on.value) + 1)
+            ]
+
+        growing, fixed = (
+            [
+                running.running_total(
+                    f"{title}: wave so far, {label}",
+                    size(windows.span_at(row)),
+                    running.continues,
+                    Unit.BYTES,
+                    on,
+                )
+                for title, row, on in each_window(running)
+            ]
+            for label, size in (("growing", running.growing_in), ("fixed", running.fixed_in))
+        )
+        runs = [
+            keeping.stacked(
+                f"{title}: runs",
+                [(keeping.height, if_(on, keeping.if_live(keeping.runs_in(windows, row), 0), 0))],
+                Unit.COUNT,
+            )
+            for title, row, on in each_window(keeping)
+        ]
+        totals = [
+            keeping.running_total(
+                f"{title}: kept, total so far", keeping.change(counted), keeping.continues, Unit.BYTES, on
+            )
+            for (title, _, on), counted in zip(each_window(keeping), runs, strict=True)
+        ]
+        return _Grids(self, Matrix(growing), Matrix(fixed), Matrix(totals))
+
+    def least_rise(self, container: Expr, span: Span, since: Expr) -> Expr:
+        keeping = self.keeping
+
+        def each_day(flows: int, end: Expr) -> Expr:
+            own = (keeping.container.cells, "=", container), (keeping.flows.cells, "=", flows)
+            throughout = (keeping.origin.cells, "<=", span.first), (keeping.daily_until.cells, ">=", end)
+            return total_where(keeping.daily.cells, *own, *throughout)
+
+        flowed = each_day(1, span.flow_end) * (span.flow_end - since + 1)
+        return flowed + each_day(0, span.last + 1) * (span.last - since + 1)
+
+    def shares(self, windows: Windows) -> tuple[Column, Column]:
+        running, keeping, containers = self.running, self.keeping, self._containers
+        span = windows.span_at(running.container)
+        own = running.add(
+            f"{windows.title}: size", running.growing_in(span) + running.fixed_in(span), Unit.BYTES
+        )
+        assert running.live is not None
+        waves = running.running_total(
+            f"{windows.title}: wave so far", own, running.continues, Unit.BYTES, running.live
+        )
+        keys = running.container.cells
+        peak = containers.add(
+            f"{windows.title}: busiest wave's size",
+            greatest_where(keys, containers.number, (1, waves.cells)),
+            Unit.BYTES,
+        )
+        busiest = containers.add(
+            f"{windows.title}: busiest wave",
+            if_(
+                peak > 0, running.wave.at(first_where(keys, containers.number, waves.cells, peak)), KEPT_WAVE
+            ),
+        )
+        runs = keeping.add(f"{windows.title}: runs", keeping.runs_in(windows, keeping.container), Unit.COUNT)
+        kept = keeping.add(f"{windows.title}: kept", keeping.change(runs), Unit.BYTES)
+        demands = self._demands
+        in_wave = if_(demands.wave.equals(busiest.at(demands.container)), running.for_demand(own), 0)
+        share = if_(demands.wave.equals(KEPT_WAVE), keeping.for_demand(kept), in_wave)
+        return demands.add(f"{windows.title}: its part", share, Unit.BYTES), busiest
