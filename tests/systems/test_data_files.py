@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xlfuncs import FileError
+from xlfuncs.files.delimited import measure_file, measure_records
 from xlfuncs.files.stream import unreported
-from xlfuncs.systems.informix.unload import measure_records, read_unload
 from xlfuncs.systems.teradata.scripts.records import read_records
 from xlfuncs.systems.teradata.scripts.script import parse_script
 
@@ -34,7 +34,7 @@ def test_a_huge_record_takes_little_memory():
 
 def test_gzip_is_known_by_content(tmp_path):
     (file := tmp_path / "packed").write_bytes(gzip.compress(b"1|\n22|\n"))
-    assert read_unload(file) == (2, 3)
+    assert measure_file(file) == (2, 3)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_gzip_is_known_by_content(tmp_path):
 def test_an_unload_that_cannot_be_counted_is_refused(tmp_path, content, cause):
     (file := tmp_path / "data").write_bytes(content)
     with pytest.raises(FileError, match=cause):
-        read_unload(file)
+        measure_file(file)
 
 
 ROWS = b"skip,ab,c\r\nskip,,defg,\r\n"
@@ -100,7 +100,7 @@ def measure(tmp_path, content, options, layout=""):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_delimiter_is_matched_in_the_datas_encoding(tmp_path, encoding):
     records, _ = measure(tmp_path, "abc¦defgh\n".encode(encoding), "FORMAT VARTEXT '¦'")
-    assert records == (1, 3 + 5 + 2 * 2, "")
+    assert records == (1, 3 + 5 + 2 * 2, "", ())
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Sequence
 
-# Stands for a value that only a shell, a batch file or MultiLoad itself would know.
+# Stands for a value that only a shell, a batch file or the loader itself would know.
 VARIABLE = re.compile(r"(?<!\w)\$|\$[\w{(]|[._]\$|`|&\w|%[\w~]|!\w+!|\{\{|<\w+>|(?<!\w)#\w+#")
 _WHOLE_VARIABLE = re.compile(
-    r"\$\{[^{}]*+\}|\{\{[^{}]*+\}\}|([%!#])\w++\1|<\w++>|%%?~?\w++|\$\w++|&\w++\.?|[`$].*+"
+    r"""\$\{[^{}]*+\} | \$\([^()]*+\) | `[^`]*+` | \$\w++  # A shell's.
+    | (?P<mark>[%!\#])\w++(?P=mark) | %%?~?\w++  # A batch file's, or a scheduler's.
+    | \{\{[^{}]*+\}\} | <\w++> | &\w++\.?  # A template's, or the loader's own.
+    | [`$].*+""",
+    re.VERBOSE,
 )
 STRING = re.compile(r"'[^']*+'")
 CREATE_TABLE = r"\bCREATE\s++(?:\w++\s++){0,4}?TABLE\b"
 CREATE_INDEX = r"\bCREATE\s++(?:UNIQUE\s++)?INDEX\b"
 # CT is also a column and a state, so it takes a column list, an option or AS to make it CREATE TABLE.
 CT = (
-    r'\bCT[ \t]++(?:"[^"\n]*+"|[^\s,("])++\s*+(?:\(\s*+[^\s(),]++\s++[\w"]|AS\s++[\w"(]'
+    r'\bCT[ \t]++(?:"[^"\n]*+"|[^\s,("])++\s*+'  # The table's name, and then one of:
+    r'(?:\(\s*+[^\s(),]++\s++[\w"]'  # a column and its type,
+    r'|AS\s++[\w"(]'  # the table that it copies,
     r"|,\s*+(?:NO|FALLBACK|DUAL|BEFORE|AFTER|LOCAL|NOT|JOURNAL|WITH|CHECKSUM|DEFAULT|FREESPACE|MAP)\b)"
 )
 
@@ -23,15 +29,9 @@ def same_name(one: Sequence[str], other: Sequence[str]) -> bool:
     return bool(one and other) and all(a == b for a, b in zip(one[::-1], other[::-1], strict=False))
 
 
-def teradata_name(name: str) -> tuple[str, ...]:
-    """Teradata ignores case, in quotes too. A database held in a variable may be any database."""
-    *database, table = name.replace('"', "").upper().split(".")
-    return (table,) if VARIABLE.search(".".join(database)) else (*database, table)
-
-
-def wildcarded(name: str) -> str:
-    """The name with a * for each variable."""
-    return _WHOLE_VARIABLE.sub("*", name)
+def wildcarded(name: str, mark: str = "*") -> str:
+    """The name with `mark` for each variable."""
+    return _WHOLE_VARIABLE.sub(mark, name)
 
 
 def qualified(name: str, database: str) -> str:

@@ -27,7 +27,7 @@ INDEX ( "index" );
 
 
 def only(text):
-    (table,), _ = parse_ddl(text)
+    (table,) = parse_ddl(text).tables
     return table
 
 
@@ -36,7 +36,7 @@ def test_show_table(line_end):
     table = only(SHOW_TABLE.replace("\n", line_end))
     assert (table.name, table.line, table.fallback, table.journal) == ("Sales.Order Lines", 5, True, "SS")
     assert table.key_widths == [4 + 4, 2 * 3]
-    assert "unique secondary index" in table.warnings[0]
+    assert "unique secondary index" in table.usi_warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +95,8 @@ def test_a_table_that_cannot_be_read_is_listed_as_unknown(rest):
     "text", ["CREATE JOIN INDEX j AS SELECT a FROM t", "CREATE INDEX (a) ON t", "1 CREATE TABLE t (a INT)"]
 )
 def test_nothing_is_skipped_in_silence(text):
-    tables, (warning,) = parse_ddl(text)
-    assert not tables
+    (warning,) = (ddl := parse_ddl(text)).warnings
+    assert not ddl.tables
     assert warning.startswith("line 1: ")
 
 
@@ -116,7 +116,7 @@ def test_a_column_may_look_like_a_remark_or_a_command(column):
     ],
 )
 def test_a_constraint_may_be_a_unique_secondary_index(rest, warned):
-    assert bool(only(f"CREATE TABLE t (a INT, b INT{rest};").warnings) == warned
+    assert bool(only(f"CREATE TABLE t (a INT, b INT{rest};").usi_warnings) == warned
 
 
 @pytest.mark.parametrize(("again", "nusis"), [("(b)", 1), ("(b) ORDER BY VALUES (b)", 2)])
@@ -125,13 +125,13 @@ def test_an_index_stated_twice_is_one(again, nusis):
 
 
 def test_tables_are_followed_through_a_swap_of_names():
-    tables, _ = parse_ddl(
+    tables = parse_ddl(
         "CT db.t (a INT); CT db.t_new (a INT) INDEX (a); RENAME TABLE db.t TO db.t_old;"
         "RENAME TABLE db.t_new AS t;"
-    )
+    ).tables
     assert {table.name: table.nusis for table in tables} == {"db.t_old": 0, "db.t": 1, "db.t_new": 1}
     assert only("CT t (a INT); DROP TABLE t; RENAME TABLE elsewhere TO t;").nusis is None
 
 
 def test_a_join_index_is_named_as_such():
-    assert "join or hash index" in parse_ddl("CREATE JOIN INDEX j AS SELECT a FROM t")[1][0]
+    assert "join or hash index" in parse_ddl("CREATE JOIN INDEX j AS SELECT a FROM t").warnings[0]

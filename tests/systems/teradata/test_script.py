@@ -60,11 +60,10 @@ def facts(text):
     return script.sql_statements, tasks
 
 
-def task(layout=".FIELD a * INTEGER;", dml="INSERT t.*;", apply="APPLY d", before="", options="", tables=()):
+def task(layout=".FIELD a * INTEGER;", dml="INSERT t.*;", apply="APPLY d", before="", options=""):
     (only,) = parse_script(
         f"{before}\n.BEGIN MLOAD TABLES t {options};\n.LAYOUT l;\n{layout}\n.DML LABEL d;\n{dml}\n"
-        f".IMPORT INFILE f LAYOUT l {apply};\n.END MLOAD;",
-        tables,
+        f".IMPORT INFILE f LAYOUT l {apply};\n.END MLOAD;"
     ).tasks
     return only
 
@@ -170,8 +169,11 @@ def test_using_bytes(layout, before, width):
 
 
 def test_a_table_layout_comes_from_ddl():
-    tables, _ = parse_ddl((SAMPLES / "orders.ddl").read_text(encoding="utf-8"))
-    assert task(".TABLE Orders; .FIELD more * BYTEINT;", tables=tables).using_bytes == 8 + 2 + 4 + 8 + 42 + 1
+    ddl = parse_ddl((SAMPLES / "orders.ddl").read_text(encoding="utf-8"))
+    assert (
+        task(".TABLE Orders; .FIELD more * BYTEINT;").with_layouts_from(ddl.named).using_bytes
+        == 8 + 2 + 4 + 8 + 42 + 1
+    )
 
 
 @pytest.mark.parametrize("command", ["cat more >>job.ml", "IF 1==1 ECHO .FIELD z * INT; >>job.ml"])

@@ -6,6 +6,7 @@ text gets a stand-in that reads as a variable.
 
 import re
 from collections import defaultdict
+from typing import NamedTuple
 
 from xlfuncs.files.shell.remarks import Lines
 
@@ -13,8 +14,6 @@ REDIRECT = re.compile(r"""(?<![\^<>])(?<!\s2)>>?[ \t]*+(?P<file>"[^"]*+"|[^\s"<>
 _UNKNOWN_TEXT = "$(output of a command)"
 _I = re.IGNORECASE
 _TEE = re.compile(r"""\btee(?:[ \t]++-\S++)*+[ \t]++(?P<file>"[^"]*+"|[^\s<>|;&]++)""")
-_TASK_MARK = re.compile(r"\b(END\s++)?MLOAD\b", _I)
-_FIELD = re.compile(r"\s*+\.(?:FIELD|TABLE)\s", _I)
 _COMMAND = re.compile(r"""#.*+|(?:"[^"]*+"|'[^']*+'|[<>]&|(?<!\s)#|[^;&|#]|(?<!\|)\|(?!\|))++""")
 _KEYWORD = re.compile(r"[\s@!{}()]*+(?:(if|then|elif|else|fi|while|until|do|done)(?![\w=]))?\s*+", _I)
 _GOVERNS_NEXT_LINE = re.compile(r"(?:&&|\|\|)[\s\\{(]*+$|^\s*+(?:if|for|\)\s*+else)\b.*\(\s*+$", _I)
@@ -25,8 +24,20 @@ _SILENT = re.compile(
 )
 
 
+class Loader(NamedTuple):
+    """How to know the scripts of the programs that a wrapper feeds."""
+
+    program: re.Pattern[str]
+    """Matches a command that runs one."""
+    task_mark: re.Pattern[str]
+    """Matches where a task starts or ends. Its one group is empty at a start."""
+    part_of_task: re.Pattern[str]
+    """Matches text that can only stand inside a task."""
+
+
 class Output:
-    def __init__(self) -> None:
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
         self.texts: defaultdict[str | int, Lines] = defaultdict(list)
         """By file; by line for a command fed directly; and under "" for standard output."""
         self._half_written: dict[str | int, int] = {}
@@ -35,7 +46,7 @@ class Output:
         self._opened = 0
 
     def destination(self, number: int, command: str) -> str | int:
-        if re.search(r"\|\s*+[^\s|]*mload\b", command, _I):
+        if any(self._loader.program.match(piped.lstrip()) for piped in command.split("|")[1:]):
             return number
         named = (REDIRECT.search(command), _TEE.search(command))
         files = [re.sub(r'["{}]', "", match["file"]).lower() for match in named if match]
@@ -46,12 +57,12 @@ class Output:
     def write(self, destination: str | int, number: int, body: Lines) -> None:
         text = "\n".join(line for _, line in body)
         inside = destination in self._half_written
-        if not inside and _FIELD.match(text):  # It may be one file under two names.
+        if not inside and self._loader.part_of_task.match(text):  # It may be one file under two names.
             self._doubt_all(number)
         elif self._half_written.get(destination) != self._blocks[-1]:
             self.doubt(destination, number)
         self.texts[destination] += body
-        marks = _TASK_MARK.findall(text)
+        marks = self._loader.task_mark.findall(text)
         if (not marks[-1] if marks else inside) and isinstance(destination, str):
             self._half_written[destination] = self._blocks[-1]
         else:

@@ -13,12 +13,17 @@ Lines = list[tuple[int, str]]
 REMARK = re.compile(r"[ \t]*+(?:#(?!\w++#[ \t;]*+$)|::|@?rem\b)", re.IGNORECASE)
 # A shell has no block comment, so people feed the block to a command that does nothing.
 _BLOCK = re.compile(
-    r"""[ \t]*+(?:(?:(?::|true\b|cat(?=[^#]*/dev/null))[ \t]*+(?:>[ \t]*+/dev/null[ \t]*+)?)?"""
-    r"""<<-?[ \t]*+\\?["']?(?P<end>[^\s"'<>|;&)]++)["']?[ \t]*+(?:$|#|>[ \t]*+/dev/null)"""
-    r"""|:[ \t]++(?P<quote>')[ \t]*+$)"""
+    r"""[ \t]*+(?:
+        (?: (?: : | true\b | cat(?=[^\#]*/dev/null) ) [ \t]*+ (?:>[ \t]*+/dev/null[ \t]*+)? )?
+        <<-?[ \t]*+ \\?["']? (?P<end>[^\s"'<>|;&)]++) ["']? [ \t]*+ (?: $ | \# | >[ \t]*+/dev/null )
+        | :[ \t]++ (?P<quote>') [ \t]*+$
+    )""",
+    re.VERBOSE,
 )
 _COLUMN = re.compile(r"[ \t]*+(?:#\w|rem\b)", re.IGNORECASE)
-_DEFINITION = re.compile(rf"{CREATE_TABLE}|{CREATE_INDEX}|{CT}|^[ \t]*+CT\s", re.IGNORECASE)
+_DEFINITION = re.compile(
+    rf"{CREATE_TABLE}|{CREATE_INDEX}|{CT}|^[ \t]*+CT\s|\bDEFINE\s++SCHEMA\b", re.IGNORECASE
+)
 _NOT_SQL = re.compile(r"""'[^']*+'|"[^"]*+"|--.*+|/\*(?:[^*]|\*(?!/))*+""")
 # A mainframe editor numbers its lines in columns 73 to 80.
 _CARD = re.compile(r"(.{72})[0-9]{8}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from xlfuncs.files.shell.output import REDIRECT, Output
+from xlfuncs.files.shell.output import REDIRECT, Loader, Output
 from xlfuncs.files.shell.remarks import REMARK, Lines, lines_until, skip_block_remark, without_remarks
 
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+\\?["']?(?P<end>[^\s"'<>|;&)]++)""")
@@ -20,9 +20,9 @@ _SHELL_PIECE = re.compile(r"""\\(?P<escaped>[$`"'\\])|[^\\"'|>;&]++|.""")
 _ESCAPED = re.compile(r"""\\[$`"'*;()|]|\^.""")
 
 
-def embedded_texts(lines: Lines) -> list[Lines]:
+def embedded_texts(lines: Lines, loader: Loader) -> list[Lines]:
     """One text for each file written to, for each command fed directly, and for standard output."""
-    output = Output()
+    output = Output(loader)
     shell = lines[0][1].startswith("#!")
     batch = not shell and any(_BATCH.match(line) for _, line in lines)
     for number, line in (remaining := iter(lines)):

@@ -1,99 +1,183 @@
 """A job's inputs from the script, DDL and data that its row names."""
 
 import re
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.errors import FileError, quoted
-from xlfuncs.files.references import FileCache, References
+from xlfuncs.files.references import References
 from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
-from xlfuncs.systems.teradata.ddl.tables import read_ddl
+from xlfuncs.systems.teradata.ddl.tables import Catalogue
+from xlfuncs.systems.teradata.kept_rows import NewRow, kept_origin, new_row, to_measure
+from xlfuncs.systems.teradata.scripts.dml import Dml
 from xlfuncs.systems.teradata.scripts.facts import Import, Script, Task
-from xlfuncs.systems.teradata.scripts.records import read_records
-from xlfuncs.systems.teradata.scripts.script import read_script
-from xlfuncs.systems.teradata.table_origins import table_origins
+from xlfuncs.systems.teradata.scripts.records import Records, read_records
+from xlfuncs.systems.teradata.scripts.script import read_script, read_tables
+from xlfuncs.systems.teradata.table_origins import catalogue_of, find_targets, table_origins
+
+SCRIPT_INPUTS = {
+    "multiload": ("using_bytes", "dml_per_row", "updates", "checkpoint"),
+    "fastload": ("using_bytes",),
+    "tpump": ("using_bytes", "dml_per_row", "checkpoint", "pack", "robust", "statements_per_second"),
+}
 
 
-def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
-    cells, cache = files.cells, files.cache
-    paths = {column: files.path(column) for column in cells if column != "task"}
-    origins, task = [], None
-    ddl = paths.get("ddl") if paths.get("ddl") != paths.get("script") else None
-    if ddl and not cache.once(read_ddl, ddl, cache.encoding)[0]:
-        raise FileError(f"ddl must name a file with a CREATE TABLE statement, not {quoted(cells['ddl'])}")
-    if "script" in paths:
-        script = cache.once(_script, paths["script"], ddl, cache)
-        task = _chosen_task(script, cells)
-        origins += _task_origins(cells["script"], script, task)
-    elif "task" in cells:
-        raise FileError(f"task {quoted(cells['task'])} needs a script; name one, or leave task blank")
-    if ddl:
-        declared, about_targets = cache.once(
-            _targets, cache, ddl, cells["ddl"], tuple(task.targets if task else ())
-        )
-        origins += declared + about_file(
-            "ddl", cells["ddl"], DECLARED, cache.once(read_ddl, ddl, cache.encoding)[1] + about_targets
-        )
-    elif task and (task.defines_targets or "ddl" in paths):
-        declared, about_targets = table_origins(cells["script"], task.created, task.targets)
-        origins += declared + about_file("ddl", cells["script"], DECLARED, about_targets)
-    elif task and task.created:
-        why = "it defines only part of its targets; name ddl, or check fallback, journal and nusis"
-        origins += about_file("ddl", cells["script"], DECLARED, [why])
-    if "data" in paths:
-        origins += _measured(cache, paths["data"], cells["data"], task, typed)
-    return origins
+class _JobFiles:
+    def __init__(self, system: str, files: References, typed: Mapping[str, Value]) -> None:
+        self._system, self._typed, self._cells, self._cache = system, typed, files.cells, files.cache
+        self._paths = {column: files.path(column) for column in files.cells if column != "task"}
+        self._script, self._ddl = Script(), Catalogue()
+        self._task: Task | None = None
+        self._ddl_file = ""
+        """The file that defines the targets, as the job list names it, if one does."""
+        if "ddl" in self._paths and self._paths["ddl"] != self._paths.get("script"):
+            self._ddl = self._cache.once(read_tables, self._paths["ddl"], self._cache.encoding)
+            if not self._ddl.tables:
+                raise FileError(
+                    f"ddl must name a file with a CREATE TABLE statement, not {quoted(self._cells['ddl'])}"
+                )
+            self._ddl_file = self._cells["ddl"]
+        if "script" in self._paths:
+            encoding, variables = self._cache.encoding, self._paths.get("variables")
+            self._script = self._cache.once(read_script, self._paths["script"], encoding, variables)
+            self._task = self._chosen_task().with_layouts_from(self._ddl.named)
+            if not self._ddl_file and (self._task.defines_targets or "ddl" in self._paths):
+                self._ddl_file = self._cells["script"]
+        for column in {"task", "variables"} & self._cells.keys() if not self._task else ():
+            raise FileError(
+                f"{column} {quoted(self._cells[column])} needs a script; name one, or leave {column} blank"
+            )
+
+    def _chosen_task(self) -> Task:
+        file, tasks = quoted(self._cells["script"]), self._script.tasks
+        if not tasks:
+            rule = "a load: a BEGIN MLOAD, BEGIN LOADING or BEGIN LOAD command, or a TPT job"
+            raise FileError(f"script must name a file with {rule}, not {file}")
+        fitting = [
+            number for number, task in enumerate(tasks, 1) if task.system == self._system or not tasks[1:]
+        ]
+        cell = self._cells.get("task", str(fitting[0]) if len(fitting) == 1 else "")
+        number = re.fullmatch(r"([0-9]{1,9})(?:[.,]0+)?", cell.strip())
+        if not number or not 1 <= int(number[1]) <= len(tasks):
+            given = quoted(cell) if cell else "blank"
+            raise FileError(f"task must be from 1 to {len(tasks)}, the tasks of {file}, not {given}")
+        if (task := tasks[int(number[1]) - 1]).system != self._system:
+            raise FileError(
+                f"system must be {task.system}, as line {task.line} of {file} has it, not {self._system}"
+            )
+        return task
+
+    def origins(self) -> Iterator[Origin]:
+        """Of two for one input, the later counts."""
+        if self._task:
+            yield from self._from_script(self._task, self._cells["script"])
+        warnings: list[str] = []
+        if self._ddl_file:
+            declared, warnings = self._from_ddl()
+            yield from declared
+        elif self._task and self._task.created:
+            warnings = ["it defines only part of its targets; name ddl, or check fallback, journal and nusis"]
+        rows = self._new_rows()
+        if rows is None and self._ddl_file:
+            warnings.append(
+                "we cannot tell from it what the job keeps, so no growth is counted; type kept_row_bytes"
+            )
+        yield from about_file("ddl", self._ddl_file or self._cells.get("script", ""), DECLARED, warnings)
+        records = self._records(rows or [])
+        if records:
+            yield from self._from_data(records, self._cells["data"])
+        yield from self._on_growth(rows, records)
+
+    def _from_script(self, task: Task, file: str) -> Iterator[Origin]:
+        if self._system != "fastload":
+            yield Origin("sql_statements", self._script.sql_statements, DECLARED, file)
+        if task.kind == "delete":
+            yield Origin("rows", 0, DECLARED, f"{file}, line {task.line}")
+        for name in SCRIPT_INPUTS[self._system]:
+            if name in task.unknown:
+                yield Origin(name, None, DECLARED, file, task.unknown[name])
+            elif (value := getattr(task, name)) is not None:
+                yield Origin(name, value, DECLARED, f"{file}, line {task.lines.get(name, task.line)}")
+        yield from about_file("script", file, DECLARED, self._script.warnings + task.warnings)
+
+    def _from_ddl(self) -> tuple[list[Origin], list[str]]:
+        ddl = catalogue_of(self._task.created) if self._task and not self._ddl.tables else self._ddl
+        targets = find_targets(self._ddl_file, ddl, self._task.targets if self._task else ())
+        declared, warnings = table_origins(self._ddl_file, targets, self._system)
+        return declared, ddl.warnings + warnings
+
+    def _new_rows(self) -> list[NewRow] | None:
+        """Empty if the job inserts nothing, or says itself what it keeps. None if the files do not tell."""
+        task, typed = self._task, self._typed
+        if "kept_row_bytes" in typed:
+            return []
+        if task and task.kind == "import" and (not task.dml or any(not dml.table for dml in task.dml)):
+            return None
+        if task and "dml_per_row" in task.unknown and not task.inserts:
+            return None
+        # With no script, a job that applies at most one UPDATE to each row inserts none.
+        only_changes = float(typed.get("dml_per_row", 1)) <= bool(typed.get("updates"))
+        inserts = task.inserts if task else [] if only_changes else [Dml("INSERT", "")]
+        if not inserts:
+            return []
+        # The script's own tables count as it leaves them, with any index that it builds after the load.
+        ddl = self._ddl if self._ddl.tables else self._script.own
+        tables = find_targets("", ddl, [insert.table for insert in inserts]).tables if self._ddl_file else []
+        if not tables or not all(table.columns for table in tables):
+            return None
+        layout = self._source().layout
+        return [new_row(table, insert, layout) for table, insert in zip(tables, inserts, strict=True)]
+
+    def _source(self) -> Import:
+        return self._task.imports[0] if self._task and self._task.imports else Import("", "TEXT")
+
+    def _records(self, rows: list[NewRow]) -> Records | None:
+        if "data" not in self._paths:
+            return None
+        if self._task and (count := len(self._task.imports)) != 1:
+            why = f"the task has {count} IMPORT commands or sources, so one file does not give its rows"
+            return Records(None, None, why) if self._task.kind == "import" else None
+        source, stores, cache = self._source(), to_measure(rows), self._cache
+        if "rows" in self._typed and (
+            source.format != "VARTEXT" or ("using_bytes" in self._typed and not stores)
+        ):
+            return None
+        return cache.once(read_records, self._paths["data"], source, cache.encoding, cache.progress, stores)
+
+    def _from_data(self, records: Records, file: str) -> Iterator[Origin]:
+        if records.rows is None and "rows" not in self._typed:
+            yield Origin("rows", None, MEASURED, file, records.warning)
+            return
+        yield Origin("rows", records.rows, MEASURED, file)
+        if records.using_bytes is not None:
+            yield Origin("using_bytes", records.using_bytes, MEASURED, file)
+        yield from about_file("data", file, MEASURED, [records.warning] if records.warning else [])
+
+    def _on_growth(self, rows: list[NewRow] | None, records: Records | None) -> Iterator[Origin]:
+        task, typed = self._task, self._typed
+        place = f"{self._cells['script']}, line {task.line}" if task else self._ddl_file
+        if rows:
+            yield kept_origin(
+                self._ddl_file, rows, records.stored if records else (), self._cells.get("data", "")
+            )
+        elif rows is not None and place:
+            why = "" if task else "It is taken to add no rows. If it is an upsert, give dml_per_row as 2."
+            yield Origin("kept_row_bytes", 0, DECLARED, place, why)
+        if not task or not (rows or typed.get("kept_row_bytes")):
+            return
+        # A MultiLoad job that types what it keeps has already allowed for what its script deletes.
+        if task.replaces and (rows or task.utility != "multiload") and "keep_days" not in typed:
+            yield Origin("replaces", True, DECLARED, place)
+        if task.inserts and not task.replaces and any(dml.verb != "INSERT" for dml in task.dml):
+            why = "It changes rows as well as adding them, and we count every row as new. Type insert_share."
+            yield Origin("insert_share", 1, DECLARED, place, why)
 
 
-def _measured(
-    cache: FileCache, path: Path, file: str, task: Task | None, typed: Mapping[str, Value]
-) -> list[Origin]:
-    sources = task.imports if task else [Import(file, "TEXT")]
-    if len(sources) != 1:
-        why = f"the task has {len(sources)} IMPORT commands, so one file does not give its rows"
-        return [Origin("rows", None, MEASURED, file, why)]
-    if "rows" in typed and ("using_bytes" in typed or sources[0].format != "VARTEXT"):
-        return []
-    rows, using_bytes, warning = cache.once(read_records, path, sources[0], cache.encoding, cache.progress)
-    if rows is None and "rows" not in typed:
-        return [Origin("rows", None, MEASURED, file, warning)]
-    origins = [Origin("rows", rows, MEASURED, file)]
-    if using_bytes is not None:
-        origins.append(Origin("using_bytes", using_bytes, MEASURED, file))
-    return origins + about_file("data", file, MEASURED, [warning] if warning else [])
+def _origins(system: str, files: References, typed: Mapping[str, Value]) -> list[Origin]:
+    return list(_JobFiles(system, files, typed).origins())
 
 
-def _script(path: Path, ddl: Path | None, cache: FileCache) -> Script:
-    return read_script(path, cache.encoding, cache.once(read_ddl, ddl, cache.encoding)[0] if ddl else ())
-
-
-def _targets(
-    cache: FileCache, ddl: Path, file: str, names: tuple[str, ...]
-) -> tuple[list[Origin], list[str]]:
-    return table_origins(file, cache.once(read_ddl, ddl, cache.encoding)[0], names)
-
-
-def _chosen_task(script: Script, cells: Mapping[str, str]) -> Task:
-    file, count = quoted(cells["script"]), len(script.tasks)
-    if not count:
-        raise FileError(f"script must name a file with a BEGIN MLOAD command, not {file}")
-    cell = cells.get("task", "1" if count == 1 else "")
-    number = re.fullmatch(r"([0-9]{1,9})(?:[.,]0+)?", cell.strip())
-    if not number or not 1 <= int(number[1]) <= count:
-        given = quoted(cell) if cell else "blank"
-        raise FileError(f"task must be from 1 to {count}, the tasks of {file}, not {given}")
-    return script.tasks[int(number[1]) - 1]
-
-
-def _task_origins(file: str, script: Script, task: Task) -> list[Origin]:
-    origins = [Origin("sql_statements", script.sql_statements, DECLARED, file)]
-    for name in ("using_bytes", "dml_per_row", "updates", "checkpoint"):
-        if name in task.unknown:
-            origins.append(Origin(name, None, DECLARED, file, task.unknown[name]))
-        elif (value := getattr(task, name)) is not None:
-            origins.append(Origin(name, value, DECLARED, f"{file}, line {task.lines.get(name, task.line)}"))
-    return origins + about_file("script", file, DECLARED, script.warnings + task.warnings)
-
-
-multiload_origins = fastload_origins = tpump_origins = origins
+multiload_origins = partial(_origins, "multiload")
+fastload_origins = partial(_origins, "fastload")
+tpump_origins = partial(_origins, "tpump")

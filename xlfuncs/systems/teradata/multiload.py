@@ -13,6 +13,9 @@ from xlfuncs.systems.teradata.storage import FALLBACK_COPIES, copies_step, fallb
 LOG = Source("Teradata MultiLoad Reference", "16.20", "Computing the Restart Log Table Requirements")
 CHECKPOINTS = Source("Teradata MultiLoad Reference", "20.00", "Checkpoints")
 
+MOST_STATEMENTS = 100
+"""In one task."""
+
 MANDATORY_ENTRIES = Constant("Log entries that every job writes", 7, Unit.COUNT, LOG)
 SHORT_LOG_ROW = Constant("Shortest log row", 82, Unit.BYTES, LOG)
 VARYING_COLUMNS = Constant("Log columns of varying length", 3, Unit.COUNT, LOG)

@@ -13,27 +13,37 @@ _COMMANDS = (
     *("IF", "IMPORT", "LAYOUT", "LOGDATA", "LOGMECH", "LOGOFF", "LOGON", "LOGTABLE", "PAUSE", "QUIT"),
     *("RELEASE", "ROUTE", "RUN", "SET", "SYSTEM", "TABLE", "VERSION"),
 )
-BEGIN_MLOAD = r"BEG(?:IN?)?\s++(?:(?:IMP|DEL)\w*+\s++)?MLOAD\b"
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 # What starts a statement at the start of a line, though the last one had no semicolon.
-_OPENING = (
-    rf"(?:\.[ \t]*+[A-Z]{{2}}|{BEGIN_MLOAD}|END\s++MLOAD\b|DML\s++LABEL\b|IMPORT\s++INFILE\b|LOGOFF\b"
-    r"|(?:FIELD|FILLER)[ \t]++\w++[ \t]*+[*\d]|LAYOUT[ \t]++\w++\s*+(?:;\s*+)?\.?(?:FIELD|FILLER|TABLE)\b"
-    rf"|CREATE\s|{CT}|DATABASE[ \t]++[^\s;]++\s*+;|DROP\s++(?:TABLE\b|/\*|--))"
-)
+_OPENING = rf"""(?:
+    \.[ \t]*+[A-Z]{{2}}
+    | BEG(?:IN?)?\s++(?:(?:IMP|DEL)\w*+\s++)?MLOAD\b | END\s++MLOAD\b | (?:BEGIN|END)[ \t]++LOAD(?:ING)?\b
+    | DML\s++LABEL\b | IMPORT\s++INFILE\b | LOGOFF\b
+    | (?:FIELD|FILLER)[ \t]++\w++[ \t]*+[*\d]
+    | LAYOUT[ \t]++\w++\s*+(?:;\s*+)?\.?(?:FIELD|FILLER|TABLE)\b
+    | SET[ \t]++RECORD[ \t]++\w | RECORD[ \t]++\d | DEFINE\s++(?:FILE\b|[^\s(]++\s*+\(\s*+[A-Z])
+    | CREATE\s | {CT} | DATABASE[ \t]++[^\s;]++\s*+; | DROP\s++(?:TABLE\b|/\*|--)
+)"""
 _TOKEN = re.compile(
-    # A password may hold quotes and comment marks, so the logon string is taken whole, and first.
-    r"""(?P<logon>(?:(?<![\w"])\.[ \t]*+LOG(?:ON|DATA)\b|\bLOGON(?=[ \t]++[^\s,;(/]++[ \t]*+/[^*]))"""
-    rf"""(?:"[^"\n]*+"|,\s*+'[^'\n]*+'(?=[ \t]*+(?:;|$))|,\s*+(?!{_OPENING})|(?!\s/\*)[^;\n])*+)"""
-    rf"""|(?P<quoted>'(?:[^'\n]|\n(?![ \t]*+{_OPENING}))*+'|"[^"\n]*+\""""
-    r"""|\b(?:IN)?FILE\s++(?=[^\s;'"]*?\w--)[^\s;]++)"""  # A file's name may hold --.
-    r"|(?P<comment>/\*)|(?P<remark>(?<![/\\])--[^\n]*+)"
-    rf"|(?P<end>;|^[ \t]*+(?={_OPENING})|(?<=[ \t])(?=\.(?:{'|'.join(_COMMANDS)})\s))",
-    re.IGNORECASE | re.MULTILINE,
+    rf"""
+    (?P<logon>  # A password may hold quotes and comment marks, so the logon string is taken whole, and first.
+        (?: (?<![\w"])\.[ \t]*+LOG(?:ON|DATA)\b | \bLOGON(?=[ \t]++[^\s,;(/]++[ \t]*+/[^*]) )
+        (?: "[^"\n]*+" | ,\s*+'[^'\n]*+'(?=[ \t]*+(?:;|$)) | ,\s*+(?!{_OPENING}) | (?!\s/\*)[^;\n] )*+
+    )
+    | (?P<quoted>
+        '(?:[^'\n]|\n(?![ \t]*+{_OPENING}))*+' | "[^"\n]*+"
+        | \b(?:IN)?FILE[\s=]++(?=[^\s;'"]*?\w--)[^\s;]++  # A file's name may hold two dashes.
+    )
+    | (?P<comment>/\*)
+    | (?P<remark>(?<![/\\])--[^\n]*+)
+    | (?P<end>; | ^[ \t]*+(?={_OPENING}) | (?<=[ \t])(?=\.(?:{"|".join(_COMMANDS)})\s))
+    """,
+    _FLAGS,
 )
-_OPENS = re.compile(_OPENING, re.IGNORECASE)
+_OPENS = re.compile(_OPENING, _FLAGS)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _IN_PATH = re.compile(r"(?<=[\w}%./])/\*(?P<wildcard>[._/-])?")
-_UNCLOSED_END = re.compile(rf"\*/|\n(?=[ \t]*+{_OPENING})|\Z", re.IGNORECASE)
+_UNCLOSED_END = re.compile(rf"\*/|\n(?=[ \t]*+{_OPENING})|\Z", _FLAGS)
 _FIRST_WORD = re.compile(r"(?P<dot>\.)?\s*+(?P<word>[A-Za-z]++)(?![\w=])\s*+")
 
 

@@ -1,53 +1,81 @@
-"""A MultiLoad job's inputs from the DDL of its target tables."""
+"""A job's inputs from the DDL of its target tables."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from xlfuncs.errors import quoted
-from xlfuncs.files.sql_names import teradata_name, wildcarded
+from xlfuncs.files.sql_names import wildcarded
 from xlfuncs.plan.origin import DECLARED, Origin
-from xlfuncs.systems.teradata.ddl.table import Table
-from xlfuncs.systems.teradata.ddl.tables import tables_named
+from xlfuncs.systems.teradata.ddl.table import TableDefinition
+from xlfuncs.systems.teradata.ddl.tables import Catalogue
 from xlfuncs.systems.teradata.multiload import JOURNAL_IMAGES
+from xlfuncs.systems.teradata.names import name_parts
 
 TABLE_INPUTS = ("fallback", "journal", "nusis", "index_bytes")
 
 
-def table_origins(
-    file: str, tables: Sequence[Table], targets: Sequence[str]
-) -> tuple[list[Origin], list[str]]:
-    """The inputs, and warnings about the file. With no `targets` the file must define just one table."""
+class Targets(NamedTuple):
+    tables: list[TableDefinition]
+    """One for each target, or none."""
+    unknown: str
+    """Why there is none."""
+    warnings: list[str]
+
+
+def catalogue_of(tables: Sequence[TableDefinition]) -> Catalogue:
+    catalogue = Catalogue()
+    for table in tables:
+        catalogue.add(table)
+    return catalogue
+
+
+def find_targets(file: str, ddl: Catalogue, names: Sequence[str]) -> Targets:
+    """With no `names` the file must define just one table."""
     chosen, warnings = [], []
-    for target in targets or [""]:
-        found = tables_named(target, tables)
-        if not found and len(tables) == 1 and len(targets) <= 1 and _may_name(target, tables[0]):
-            found = list(tables)
-            if target:
-                warnings.append(f"we assume that the target {quoted(target)} is {quoted(found[0].name)}")
+    for name in names or [""]:
+        found = ddl.named(name)
+        if not found and len(ddl.tables) == 1 and len(names) <= 1 and _may_name(name, ddl.tables[0]):
+            found = ddl.tables
+            if name:
+                warnings.append(f"we assume that the target {quoted(name)} is {quoted(found[0].name)}")
         if len(found) != 1:
             why = (
-                f"{file} does not define the target {quoted(target)} exactly once; add its SHOW TABLE"
-                if target
-                else f"{file} defines {len(tables)} tables; name the script, so that its targets choose"
+                f"{file} does not define the target {quoted(name)} exactly once; add its SHOW TABLE"
+                if name
+                else f"{file} defines {len(ddl.tables)} tables; name the script, so that its targets choose"
             )
-            return [Origin(name, None, DECLARED, file, why) for name in TABLE_INPUTS], []
+            return Targets([], why, [])
         chosen += found
-        warnings += found[0].warnings
-    if len(chosen) > 1:
+    return Targets(chosen, "", warnings)
+
+
+def table_origins(file: str, targets: Targets, system: str) -> tuple[list[Origin], list[str]]:
+    """The inputs, and warnings about the file."""
+    wanted = TABLE_INPUTS if system == "multiload" else ("fallback",)
+    if not (tables := targets.tables):
+        return [Origin(name, None, DECLARED, file, targets.unknown) for name in wanted], []
+    warnings = targets.warnings + [warning for table in tables for warning in table.warnings]
+    if system != "tpump":
+        warnings += (warning for table in tables for warning in table.usi_warnings)
+    if system != "multiload" and any(table.journal not in (None, "NN") for table in tables):
+        warnings.append(f"a target has a permanent journal, which is not sized for {system} jobs")
+    if system == "multiload" and len(tables) > 1:
         warnings.append(
-            f"the task has {len(chosen)} targets, and we assume that every row reaches the NUSIs of all, "
+            f"the task has {len(tables)} targets, and we assume that every row reaches the NUSIs of all, "
             "with the costliest fallback and journal of any; type those inputs if that is too high"
         )
-    place = f"{file}, line {chosen[0].line}"
-    return [*_protection(chosen, place), *_indexes(chosen, place)], warnings
+    place = f"{file}, line {tables[0].line}"
+    origins = (*_protection(tables, place), *_indexes(tables, place))
+    return [origin for origin in origins if origin.input in wanted], warnings
 
 
-def _may_name(target: str, table: Table) -> bool:
-    pattern = teradata_name(wildcarded(target) or "*")[-1]
+def _may_name(target: str, table: TableDefinition) -> bool:
+    pattern = name_parts(wildcarded(target) or "*")[-1]
     return "*" in pattern and fnmatchcase(table.parts[-1], pattern)
 
 
-def _protection(tables: Sequence[Table], place: str) -> list[Origin]:
+def _protection(tables: Sequence[TableDefinition], place: str) -> list[Origin]:
     if unread := next((table.unknown for table in tables if not table.columns and not table.journal), ""):
         return [Origin(name, None, DECLARED, place, unread) for name in ("fallback", "journal")]
     origins = []
@@ -56,7 +84,7 @@ def _protection(tables: Sequence[Table], place: str) -> list[Origin]:
     elif all(table.fallback is False for table in tables):
         remark = (
             "The DDL says NO FALLBACK, and the job is sized so. Current Teradata platforms force fallback, "
-            "which doubles the work table; if yours does, type yes under fallback."
+            "which doubles its space; if yours does, type yes under fallback."
         )
         origins.append(Origin("fallback", False, DECLARED, place, remark))
     if journals := [table.journal for table in tables if table.journal]:
@@ -65,7 +93,7 @@ def _protection(tables: Sequence[Table], place: str) -> list[Origin]:
     return origins
 
 
-def _indexes(tables: Sequence[Table], place: str) -> list[Origin]:
+def _indexes(tables: Sequence[TableDefinition], place: str) -> list[Origin]:
     if unknown := next((table.unknown for table in tables if table.unknown), ""):
         return [Origin(name, None, DECLARED, place, unknown) for name in ("nusis", "index_bytes")]
     widths = [width for table in tables for width in table.key_widths]

@@ -1,4 +1,4 @@
-"""Teradata data types, and their widths in a MultiLoad input record."""
+"""Teradata data types, and their widths in an input record and in a stored row."""
 
 import re
 from typing import NamedTuple
@@ -22,19 +22,61 @@ _SYNONYMS = {
 }
 _SYNONYM = re.compile(rf"^({'|'.join(sorted(_SYNONYMS, key=len, reverse=True))})\b")
 _TYPE = re.compile(
-    r"(?P<name>DOUBLE PRECISION|[A-Z]++)(?: ?\( ?(?P<size>\d{1,9}) ?(?:, ?(?P<scale>\d{1,9}) ?)?\))?+"
-    r"(?P<zone> ?WITH TIME ZONE)?(?P<attributes>.*)"
+    r"""(?P<name>DOUBLE[ ]PRECISION|[A-Z]++)
+    (?: [ ]?\([ ]? (?P<size>\d{1,9}) [ ]? (?:,[ ]?(?P<scale>\d{1,9})[ ]?)? \) )?+
+    (?P<zone>[ ]?WITH[ ]TIME[ ]ZONE)?
+    (?P<attributes>.*)""",
+    re.VERBOSE,
 )
 # Anything else after the type, such as LARGE OBJECT or a size that is a variable, may change its width.
-_ATTRIBUTE = re.compile(
-    r"[ )]*+($|(NOT|NULL|NULLIF|DROP|KEY|CHAR|CHARACTER|CASESPECIFIC|CS|UPPERCASE|UC|FORMAT|TITLE|NAMED"
-    r"|DEFAULT|WITH DEFAULT|COMPRESS|NO|GENERATED|CHECK|UNIQUE|PRIMARY|REFERENCES|CONSTRAINT)\b)"
+_ATTRIBUTES = (
+    *("NOT", "NULL", "NULLIF", "DROP", "KEY", "CHAR", "CHARACTER", "CASESPECIFIC", "CS", "UPPERCASE", "UC"),
+    *("FORMAT", "TITLE", "NAMED", "DEFAULT", "WITH DEFAULT", "COMPRESS", "NO", "GENERATED", "CHECK"),
+    *("UNIQUE", "PRIMARY", "REFERENCES", "CONSTRAINT"),
 )
+_ATTRIBUTE = re.compile(rf"[ ),]*+($|({'|'.join(_ATTRIBUTES)})\b)")
+_STORED_CLOCKS = {"TIME": 6, "TIMESTAMP": 10}
+_STORED_ZONE = 2
+_LONGEST_INTERVAL = 10
+_LONGEST_NUMBER = 18
+_LOB_POINTER = 39
+_LOB = re.compile(r"(?:BLOB|CLOB|XML|\w++ LARGE OBJECT)\b")
 
 
 class DataType(NamedTuple):
     name: str
     width: int
+
+
+class StoredType(NamedTuple):
+    width: int
+    """In a packed64 row, at its longest."""
+    varying: bool = False
+    character_bytes: int = 0
+    """For text: 1, or 2 for UNICODE."""
+    outside_row: bool = False
+    """A large object, whose content lies in a subtable."""
+
+
+def stored_type(declaration: str) -> StoredType | None:
+    """`declaration` is in capitals, with a space between its words and brackets."""
+    if declaration.startswith("PERIOD ("):
+        bound = stored_type(declaration.removeprefix("PERIOD ("))
+        return bound and StoredType(2 * bound.width)
+    if interval := re.match(r"INTERVAL (?P<unit>\w++)(?: \([^)]*+\))?(?P<span> TO)?", declaration):
+        return StoredType(_LONGEST_INTERVAL if interval["span"] else 6 if interval["unit"] == "SECOND" else 2)
+    if re.match(r"NUMBER\b", declaration):
+        return StoredType(_LONGEST_NUMBER, varying=True)
+    if _LOB.match(declaration):
+        return StoredType(_LOB_POINTER, outside_row=True)
+    # UNICODE is stored in two bytes a character, as GRAPHIC is.
+    if not (known := read_type(declaration := declaration.replace("SET UNICODE", "SET GRAPHIC"))):
+        return None
+    if known.name in _STORED_CLOCKS:
+        return StoredType(_STORED_CLOCKS[known.name] + _STORED_ZONE * ("WITH TIME ZONE" in declaration))
+    varying, text = known.name.startswith("VAR"), known.name.endswith(("CHAR", "GRAPHIC"))
+    wide = "SET GRAPHIC" in declaration or known.name.endswith("GRAPHIC")
+    return StoredType(known.width - LENGTH_PREFIX * varying, varying, text * (1 + wide))
 
 
 def read_type(declaration: str, *, ansi_dates: bool = False) -> DataType | None:

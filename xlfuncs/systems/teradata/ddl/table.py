@@ -1,10 +1,10 @@
-"""One Teradata table: its fallback, journal, columns and non-unique secondary indexes (NUSIs).
+"""One Teradata table: its fallback, journal, columns, partitioning and secondary indexes.
 
 It works from sqlglot's tokens, since sqlglot's parser gives up on tables as SHOW TABLE prints them.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sqlglot import Dialect
@@ -12,22 +12,28 @@ from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import TokenType
 
 from xlfuncs.errors import quoted
-from xlfuncs.files.sql_names import qualified, teradata_name
+from xlfuncs.files.sql_names import qualified
 from xlfuncs.systems.teradata.ddl.data_types import read_type
+from xlfuncs.systems.teradata.names import column_key, name_parts
 
 # These are matched against the words that `sql_words` gives.
 _FALLBACK = re.compile(r"(?<!\S)(NO )?FALLBACK\b")
 _JOURNAL = re.compile(r"(?<!\S)(NO |DUAL )?(?:NOT LOCAL |LOCAL )?(BEFORE |AFTER )?JOURNAL\b(?! TABLE)")
 _KEY = re.compile(
-    r"(?<!\S)(?P<kind>UNIQUE |PRIMARY (?:AMP )?)?INDEX (?:[^ (]++ ){0,2}\( (?P<columns>[^()]*+)\)"
-    r"(?P<by_value> ORDER BY (?!HASH))?"
+    r"""(?<!\S)(?P<kind>UNIQUE[ ]|PRIMARY[ ](?:AMP[ ])?)?INDEX[ ]
+    (?:[^ (]++[ ]){0,2}  # Its name, and ALL.
+    \([ ](?P<columns>[^()]*+)\)
+    (?P<by_value>[ ]ORDER[ ]BY[ ](?!HASH))?""",
+    re.VERBOSE,
 )
+_CONSTRAINT = re.compile(r"(?<!\S)(?P<kind>UNIQUE|PRIMARY KEY)\b(?: \( (?P<columns>[^()]*+)\))?")
+_MOST_SMALL_PARTITIONS = 65_535
 _INDEX_WORDS = ("UNIQUE", "PRIMARY", "PARTITION", "INDEX")
 _NOT_A_COLUMN = {"CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "INDEX", "PERIOD"}
 
 
 @dataclass
-class Table:
+class TableDefinition:
     """`fallback` and `journal` are None where the DDL leaves them to the database's defaults."""
 
     name: str
@@ -39,13 +45,29 @@ class Table:
     columns: dict[str, str] = field(default_factory=dict)
     keys: dict[tuple[frozenset[str], bool], int | None] = field(default_factory=dict)
     """Each NUSI's width, by its columns and whether it is in order of value: no two can share both."""
+    unique_keys: dict[frozenset[str], int] = field(default_factory=dict)
+    """The line of each unique secondary index (USI), by its columns."""
+    partition_bytes: int = 0
+    columnar: bool = False
     unknown: str = ""
     """Why its indexes are not all known, if they are not."""
     warnings: list[str] = field(default_factory=list)
 
     @cached_property
     def parts(self) -> tuple[str, ...]:
-        return teradata_name(qualified(self.name, self.database))
+        return name_parts(qualified(self.name, self.database))
+
+    def copy(self, name: str = "") -> "TableDefinition":
+        keys, unique_keys, warnings = dict(self.keys), dict(self.unique_keys), list(self.warnings)
+        return replace(self, name=name or self.name, keys=keys, unique_keys=unique_keys, warnings=warnings)
+
+    @property
+    def usi_warnings(self) -> list[str]:
+        return [
+            f"line {line}: {self.name} has a unique secondary index, whose changes during a load are not "
+            "sized; FastLoad and the traditional MultiLoad protocol need it dropped first"
+            for line in dict.fromkeys(self.unique_keys.values())
+        ]
 
     @property
     def key_widths(self) -> list[int | None]:
@@ -63,7 +85,7 @@ class Table:
 
 
 def sql_words(sql: str) -> list[str] | None:
-    """Words in capitals. Quoted text is one word, which is never a keyword."""
+    """Words in capitals. A quoted name is one word after a ", and a string is its hex after a '."""
     try:
         # The bracket keeps sqlglot from taking the text as a command that is not to be split.
         tokens = Dialect().tokenize(f"({sql.replace('#', '_')}")[1:]
@@ -72,15 +94,15 @@ def sql_words(sql: str) -> list[str] | None:
     words = []
     for token in tokens:
         if token.token_type is TokenType.IDENTIFIER:
-            words.append('"' + re.sub(r"[\s(),]", "_", token.text.upper()))
+            words.append('"' + column_key(token.text))
         elif token.token_type.name.endswith("STRING"):
-            words.append("''")
+            words.append("'" + token.text.encode(errors="replace").hex())
         else:
             words += token.text.upper().split()
     return words
 
 
-def define(table: Table, words: list[str] | None) -> None:
+def define(table: TableDefinition, words: list[str] | None) -> None:
     if words is None:
         table.unknown = f"line {table.line}: a quote in the table's definition is never closed"
         return
@@ -95,10 +117,30 @@ def define(table: Table, words: list[str] | None) -> None:
     if {"FALLBACK", "JOURNAL"} & set(indexes) or not table.columns or _stops_short(indexes):
         table.unknown = f"line {table.line}: the table's definition cannot be read; use its SHOW TABLE"
     # Each such constraint is an index, and one becomes the primary index where the table states none.
-    constraints = sum(bool({"UNIQUE", "PRIMARY"} & set(element)) for element in elements)
-    if constraints > ("PRIMARY" not in indexes):
-        _warn_of_unique_index(table, table.line)
+    constraints = [
+        (found["kind"] == "UNIQUE", _key_columns(found["columns"] or element[0]))
+        for element in elements
+        if (found := _CONSTRAINT.search(" ".join(element)))
+    ]
+    constraints.sort(key=lambda constraint: constraint[0])
+    table.unique_keys = {
+        frozenset(columns): table.line for _, columns in constraints["PRIMARY" not in indexes :]
+    }
+    _set_partitioning(table, " ".join(indexes).partition("PARTITION BY")[2])
     add_indexes(table, " ".join(words[len(options) :]), table.line)
+
+
+def _set_partitioning(table: TableDefinition, clause: str) -> None:
+    """We do not count partitions, so several levels are taken to need the longer partition number."""
+    added = re.findall(r"\bADD (\d{1,19})\b", clause)
+    many = len(re.findall(r"\b(?:RANGE|CASE)_N\b", clause)) > 1
+    many |= any(int(count) >= _MOST_SMALL_PARTITIONS for count in added)
+    table.partition_bytes = 8 if many else 2 if clause else 0
+    table.columnar = "COLUMN" in clause.split()
+
+
+def _key_columns(listed: str) -> list[str]:
+    return [column.strip(' "') for column in listed.split(",")]
 
 
 def _stops_short(words: list[str]) -> bool:
@@ -124,7 +166,7 @@ def _sections(words: list[str]) -> tuple[list[str], list[list[str]], list[str]]:
     return words[:start], [], []
 
 
-def set_options(table: Table, options: str) -> None:
+def set_options(table: TableDefinition, options: str) -> None:
     if fallback := _FALLBACK.search(options):
         table.fallback = not fallback[1]
     for copies, image in _JOURNAL.findall(options):
@@ -133,29 +175,22 @@ def set_options(table: Table, options: str) -> None:
         table.journal = (before if image == "AFTER " else code) + (after if image == "BEFORE " else code)
 
 
-def add_indexes(table: Table, clauses: str, line: int) -> None:
+def add_indexes(table: TableDefinition, clauses: str, line: int) -> None:
     clauses = clauses.replace("NO PRIMARY INDEX", "")
     keys = list(_KEY.finditer(clauses))
     if len(keys) != clauses.split().count("INDEX"):
         table.unknown = f"line {line}: an index cannot be read; use the table's SHOW TABLE"
     for key in keys:
+        columns = _key_columns(key["columns"])
         if key["kind"] == "UNIQUE ":
-            _warn_of_unique_index(table, line)
+            table.unique_keys[frozenset(columns)] = line
         elif not key["kind"]:
-            columns = [column.strip(' "') for column in key["columns"].split(",")]
             widths = [_key_width(table, column, line) for column in columns]
             width = None if None in widths else sum(filter(None, widths))
             table.keys[frozenset(columns), bool(key["by_value"])] = width
 
 
-def _warn_of_unique_index(table: Table, line: int) -> None:
-    table.warnings.append(
-        f"line {line}: {table.name} has a unique secondary index, which is not sized; the "
-        "traditional MultiLoad protocol needs it dropped before the load"
-    )
-
-
-def _key_width(table: Table, column: str, line: int) -> int | None:
+def _key_width(table: TableDefinition, column: str, line: int) -> int | None:
     declaration = table.columns.get(column, "")
     # UNICODE is stored in two bytes a character, as GRAPHIC is.
     if known := read_type(declaration.replace("SET UNICODE", "SET GRAPHIC")):

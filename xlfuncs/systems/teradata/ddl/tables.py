@@ -1,47 +1,33 @@
 """Teradata DDL: the tables that a run of statements leaves."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable
+from itertools import chain, islice
 
 from xlfuncs.errors import quoted
 from xlfuncs.files.shell.remarks import numbered, without_remarks
-from xlfuncs.files.sql_names import CREATE_INDEX, CREATE_TABLE, STRING, qualified, same_name, teradata_name
-from xlfuncs.files.text import SCRIPT_LIMIT, read_text
-from xlfuncs.systems.teradata.ddl.table import Table, add_indexes, define, set_options, sql_words
+from xlfuncs.files.sql_names import CREATE_INDEX, CREATE_TABLE, STRING, qualified
+from xlfuncs.systems.teradata.ddl.table import TableDefinition, add_indexes, define, set_options, sql_words
+from xlfuncs.systems.teradata.names import TABLE_NAME, name_parts, tidy_name
 from xlfuncs.systems.teradata.statements import Statement, split_statements
 
-_NAME = r'(?P<name>(?:"[^"]*+"|\s*+\.\s*+|[^\s,("])++)'
-_TABLE = re.compile(rf"(?:CT|{CREATE_TABLE}|ALTER\s++TABLE)\s++{_NAME}", re.IGNORECASE)
+_TABLE = re.compile(rf"(?:CT|{CREATE_TABLE}|ALTER\s++TABLE)\s++{TABLE_NAME}", re.IGNORECASE)
 _INDEX = re.compile(rf"{CREATE_INDEX}|DROP\s++INDEX\b", re.IGNORECASE)
 _JOIN_INDEX = re.compile(r"CREATE\s++(?:JOIN|HASH)\s++INDEX\b", re.IGNORECASE)
 _CREATES = re.compile(f"{CREATE_TABLE}|{CREATE_INDEX}|{_JOIN_INDEX.pattern}", re.IGNORECASE)
 _DATABASE = re.compile(r"(?:SET\s++SESSION\s++)?DATABASE\s++(\S++)$", re.IGNORECASE)
 _RENAME = re.compile(r'RENAME\s++TABLE\s++((?:"[^"]*+"|\S)++)\s++(?:TO|AS)\s++(.++)', re.IGNORECASE)
-_INDEXED_TABLE = re.compile(rf"\bON\s++{_NAME}", re.IGNORECASE)
+_INDEXED_TABLE = re.compile(rf"\bON\s++{TABLE_NAME}", re.IGNORECASE)
 
 
-def read_ddl(path: Path, encoding: str | None) -> tuple[list[Table], list[str]]:
-    """The tables, and the warnings that are about no one table."""
-    return parse_ddl(read_text(path, encoding, SCRIPT_LIMIT))
+Lookup = Callable[[str], list[TableDefinition]]
 
 
-def parse_ddl(text: str) -> tuple[list[Table], list[str]]:
+def parse_ddl(text: str) -> "Catalogue":
     catalogue = Catalogue()
     for statement in split_statements(without_remarks(numbered(text)), catalogue.warnings):
         catalogue.read(statement)
-    return catalogue.tables, catalogue.warnings
-
-
-def tables_named(name: str, tables: Iterable[Table]) -> list[Table]:
-    """The last definition of each table that the name may mean."""
-    wanted = teradata_name(name)
-    latest = {
-        _spelling(table.name, table.database): table for table in tables if same_name(table.parts, wanted)
-    }
-    exact = latest.get(_spelling(name))
-    return [exact] if exact else list(latest.values())
+    return catalogue
 
 
 def _spelling(name: str, database: str = "") -> str:
@@ -51,17 +37,29 @@ def _spelling(name: str, database: str = "") -> str:
 
 class Catalogue:
     def __init__(self) -> None:
-        self.tables: list[Table] = []
+        self.tables: list[TableDefinition] = []
         self.warnings: list[str] = []
+        """Those about no one table."""
         self.database = ""
         self.changed_elsewhere: list[tuple[int, str]] = []
         """The line and table of each ALTER, RENAME or index statement on a table that is not defined here."""
-        self._by_last_name: dict[str, dict[str, Table]] = {}
+        self._by_last_name: dict[str, dict[str, TableDefinition]] = {}
+        self._by_parts: dict[tuple[str, ...], dict[str, TableDefinition]] = {}
 
-    def named(self, name: str) -> list[Table]:
-        namesakes = self._by_last_name.get(teradata_name(name)[-1], {})
-        exact = namesakes.get(_spelling(name))
-        return [exact] if exact else tables_named(name, namesakes.values())
+    def named(self, name: str) -> list[TableDefinition]:
+        """The last definition of each table that the name may mean. Two show that it is ambiguous."""
+        parts = name_parts(name)
+        namesakes = self._by_last_name.get(parts[-1], {})
+        if exact := namesakes.get(_spelling(name)):
+            return [exact]
+        groups = [self._by_parts.get(key, {}) for key in (parts, parts[-1:])] if parts[1:] else [namesakes]
+        return list(islice(chain.from_iterable(group.values() for group in groups), 2))
+
+    def add(self, table: TableDefinition) -> None:
+        self.tables.append(table)
+        spelling = _spelling(table.name, table.database)
+        self._by_last_name.setdefault(table.parts[-1], {})[spelling] = table
+        self._by_parts.setdefault(table.parts, {})[spelling] = table
 
     def read(self, statement: Statement) -> None:
         line, verb, rest = statement
@@ -83,9 +81,9 @@ class Catalogue:
             )
         if not named:
             return
-        name = ".".join(part.strip() for part in named["name"].split("."))
+        name = tidy_name(named["name"])
         if head and verb != "ALTER":
-            self._add(table := Table(name.replace('"', ""), line, self.database))
+            self.add(table := TableDefinition(name.replace('"', ""), line, self.database))
             define(table, sql_words(text[head.end() :]))
         elif len(found := self.named(qualified(name, self.database))) != 1:
             self.changed_elsewhere.append((line, qualified(name, self.database)))
@@ -101,15 +99,11 @@ class Catalogue:
         else:
             add_indexes(found[0], " ".join(words), line)
 
-    def _add(self, table: Table) -> None:
-        self.tables.append(table)
-        self._by_last_name.setdefault(table.parts[-1], {})[_spelling(table.name, table.database)] = table
-
     def _rename(self, line: int, old: str, new: str) -> None:
         """The old name stands until it is reused, since the load may come before the swap."""
         new = qualified(new.replace('"', ""), old.rpartition(".")[0].replace('"', ""))
         if len(found := self.named(qualified(old, self.database))) == 1:
-            self._add(replace(found[0], name=new, keys=dict(found[0].keys)))
+            self.add(found[0].copy(new))
             return
         self.changed_elsewhere.append((line, qualified(new, self.database)))
         for table in self.named(qualified(new, self.database)):

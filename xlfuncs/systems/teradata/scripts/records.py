@@ -1,77 +1,121 @@
-"""MultiLoad input files: the rows that an IMPORT reads, and for VARTEXT their average width."""
+"""A load's input file: its rows and, if it is delimited, their average width as sent and as stored."""
 
 import math
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+from bs4.dammit import UnicodeDammit
 
 from xlfuncs.calc.units import format_bytes
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.stream import Progress, blocks, head, why_not_lines
+from xlfuncs.systems.teradata.ddl.columns import Column
 from xlfuncs.systems.teradata.ddl.data_types import LENGTH_PREFIX
 from xlfuncs.systems.teradata.scripts.facts import Import
 
 _LONGEST_RECORD = 10_000_000
+_BATCH_ROWS = 500
 _UNSPLIT = (
     "row widths are not measured, as fields are quoted or derived, or the layout or delimiter is unknown"
 )
 _NO_LINE_END = "the file has no line end, so it may be EBCDIC or of fixed-length records; type rows"
+
+Stores = tuple[tuple[int, Column], ...]
+"""Columns to measure, each after the position of the field that it stores."""
 
 
 class Records(NamedTuple):
     rows: int | None
     using_bytes: float | None
     warning: str = ""
+    stored: tuple[float, ...] = ()
+    """The average bytes of each column that was asked for. Empty if they could not be measured."""
 
 
-def read_records(path: Path, source: Import, encoding: str | None, report: Progress) -> Records:
+def read_records(
+    path: Path, source: Import, encoding: str | None, report: Progress, stores: Stores = ()
+) -> Records:
     if source.uncountable:
         return Records(None, None, f"{source.uncountable}; type rows")
     if source.format not in ("VARTEXT", "TEXT"):
-        return Records(None, None, "only rows of FORMAT VARTEXT or TEXT can be counted; type rows")
+        return Records(None, None, "only rows of delimited or TEXT format can be counted; type rows")
     if reason := why_not_lines(start := head(path)):
         return Records(None, None, f"the file {reason}; type rows")
     lines = filter(None, islice(_lines(path, report), source.first - 1, source.last))
-    if b"\n" not in start and (source.format == "TEXT" or not source.sent):
+    splits = source.format == "VARTEXT" and source.layout.matches_the_file and not source.quoted
+    if b"\n" not in start and not splits:
         return Records(None, None, _NO_LINE_END)
-    if source.format == "TEXT" or not source.delimiter or not source.sent:
-        unmeasured = "" if source.format == "TEXT" else _UNSPLIT
-        return Records(sum(1 for _ in lines), None, unmeasured)
-    # The data is never decoded, and need not share the script's encoding.
-    spellings = [source.delimiter.encode(name, "ignore") for name in (encoding or "utf-8", "utf-8", "cp1252")]
-    delimiter = next((spelling for spelling in spellings if spelling and spelling in start), b"\n")
-    rows = short = long = text_bytes = 0
-    fields_needed = len(source.sent)
-    for line in lines:
-        rows += 1
-        fields = line.split(delimiter, fields_needed)
-        if len(fields) < fields_needed:
-            short += 1
-        else:
-            text_bytes += sum(map(len, compress(fields, source.sent)))
-            long += len(fields) > fields_needed and bool(fields[-1])
-    if b"\n" not in start and short + long:
-        return Records(None, None, _NO_LINE_END)
-    if not rows:
-        return Records(None, None, "the file has no row within the IMPORT's FROM, FOR and THRU; type rows")
-    misfit = (
-        f"{short:,} of {rows:,} rows lack the layout's {fields_needed} fields, split at "
-        f"{quoted(source.delimiter)}"
+    if not splits or not source.delimiter:
+        return Records(sum(1 for _ in lines), None, "" if source.format == "TEXT" else _UNSPLIT)
+    # The data need not share the script's encoding.
+    guess = UnicodeDammit(
+        start.rpartition(b"\n")[0] or start, user_encodings=[encoding or "utf-8", "windows-1252"]
     )
-    if short * 2 >= rows:
-        return Records(
-            rows, None, f"{misfit}, so their width is not measured; check that it is the right file"
+    tally = _Tally(source, source.delimiter, guess.original_encoding or "utf-8", stores)
+    while batch := list(islice(lines, _BATCH_ROWS)):
+        tally.add(batch)
+    return (
+        Records(None, None, _NO_LINE_END)
+        if b"\n" not in start and tally.short + tally.long
+        else tally.records()
+    )
+
+
+class _Tally:
+    def __init__(self, source: Import, delimiter: str, encoding: str, stores: Stores) -> None:
+        self._layout, self._delimiter, self._encoding, self._stores = (
+            source.layout,
+            delimiter,
+            encoding,
+            stores,
         )
-    average = text_bytes / (rows - short) + LENGTH_PREFIX * sum(source.sent)
-    doubts = {
-        f"{misfit}; MultiLoad rejects such rows, so set error_rate": short,
-        f"{long:,} of {rows:,} rows have more than the layout's {fields_needed} fields, and the rest is not "
-        "measured; check that it is the right file": long,
-        f"the rows are wider than the {source.declared_bytes:,} bytes that the layout declares; check that "
-        "it is the right file": average > source.declared_bytes,
-    }
-    return Records(rows, math.ceil(round(average * 100, 6)) / 100, "; ".join(filter(doubts.get, doubts)))
+        self._sent = [field.sent for field in source.layout.fields]
+        self._stored = [0] * len(stores)
+        self._rows = self._text_bytes = self.short = self.long = 0
+
+    def add(self, lines: list[bytes]) -> None:
+        needed, delimiter = len(self._sent), self._delimiter.encode(self._encoding, "ignore") or b"\n"
+        rows = [fields for line in lines if len(fields := line.split(delimiter, needed)) >= needed]
+        self._rows += len(lines)
+        self.short += len(lines) - len(rows)
+        self.long += sum(1 for fields in rows if len(fields) > needed and fields[-1])
+        if columns := list(zip(*rows, strict=False)):
+            self._text_bytes += sum(
+                len(b"".join(column)) for column, sent in zip(columns, self._sent, strict=False) if sent
+            )
+            for number, (position, column) in enumerate(self._stores):
+                self._stored[number] += column.bytes_for(columns[position], self._encoding)
+
+    def records(self) -> Records:
+        rows, needed, declared = self._rows, len(self._sent), self._layout.using_bytes
+        if not rows:
+            return Records(
+                None, None, "the file has no row within the records that the script reads; type rows"
+            )
+        misfit = (
+            f"{self.short:,} of {rows:,} rows lack the layout's {needed} fields, split at "
+            f"{quoted(self._delimiter)}"
+        )
+        if self.short * 2 >= rows:
+            return Records(
+                rows, None, f"{misfit}, so their width is not measured; check that it is the right file"
+            )
+        average = self._text_bytes / (rows - self.short) + LENGTH_PREFIX * sum(self._sent)
+        doubts = {
+            f"{misfit}; the load rejects such rows, so set error_rate": self.short,
+            f"{self.long:,} of {rows:,} rows have more than the layout's {needed} fields, and the rest is "
+            "not measured; check that it is the right file": self.long,
+            f"the rows are wider than the {declared:,} bytes that the layout declares; check that it is the "
+            "right file": average > declared and not self._layout.unknown,
+        }
+        stored = tuple(total / (rows - self.short) for total in self._stored)
+        return Records(rows, up_to_hundredths(average), "; ".join(filter(doubts.get, doubts)), stored)
+
+
+def up_to_hundredths(average: float) -> float:
+    return math.ceil(round(average * 100, 6)) / 100
 
 
 def _lines(path: Path, report: Progress) -> Iterator[bytes]:
@@ -81,5 +125,5 @@ def _lines(path: Path, report: Progress) -> Iterator[bytes]:
         yield from lines
         if len(unfinished) > _LONGEST_RECORD:
             limit = format_bytes(_LONGEST_RECORD)
-            raise FileError(f"{path}: has a line of over {limit}, which is too long for a MultiLoad record")
+            raise FileError(f"{path}: has a line of over {limit}, which is too long for an input record")
     yield unfinished.removesuffix(b"\x1a")

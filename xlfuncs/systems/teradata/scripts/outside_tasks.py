@@ -1,0 +1,65 @@
+"""What a script's own SQL does to its targets, before and after the load."""
+
+import re
+
+from xlfuncs.errors import quoted
+from xlfuncs.files.sql_names import STRING, qualified, same_name
+from xlfuncs.systems.teradata.names import TABLE_NAME, name_parts, tidy_name
+from xlfuncs.systems.teradata.scripts.dml import Dml
+from xlfuncs.systems.teradata.scripts.facts import Script, Task
+from xlfuncs.systems.teradata.statements import Statement
+
+# Bounds the work for a file of thousands of tasks.
+_MOST_CHANGES = 100
+# A BTEQ command needs no semicolon, so a statement may start on any line.
+_EMPTIES = re.compile(
+    rf"^[ \t]*+(?:DROP\s++TABLE|DEL(?:ETE)?(?:\s++FROM)?)\s++{TABLE_NAME}(?:\s++ALL)?\s*+\Z", re.I | re.M
+)
+_COPIES = re.compile(rf"^[ \t]*+(?:INS(?:ERT)?|(?P<merge>MERGE))\s++(?:INTO\s++)?{TABLE_NAME}", re.I | re.M)
+
+
+def follow_sql(script: Script, statement: Statement) -> None:
+    script.own.read(statement)
+    text = f"{statement.verb} {statement.rest}"
+    follow_emptying(script, text)
+    if (copy := _COPIES.search(text)) and (
+        copy["merge"] or re.search(r"\bSEL(?:ECT)?\b", STRING.sub("", text[copy.end() :]), re.I)
+    ):
+        script.unsized.append(
+            f"line {statement.line}: SQL copies rows into {quoted(tidy_name(copy['name']))}, and that is not "
+            "sized; if they stay, add a job of the system other with their kept_bytes"
+        )
+
+
+def follow_emptying(script: Script, sql: str) -> None:
+    if emptying := _EMPTIES.search(sql):
+        script.emptied[_spelling(qualified(tidy_name(emptying["name"]), script.own.database))] = None
+
+
+def settle_targets(task: Task, script: Script) -> None:
+    """Takes the targets as they stand now, since an index that is built after the load costs it nothing."""
+    own = script.own
+    if not task.tables:
+        task.targets = list({dml.table.upper(): dml.table for dml in task.dml if dml.table}.values())
+        task.tables = task.targets
+    if task.system == "fastload" and not task.dml:
+        task.dml = [Dml("INSERT", target, fields=()) for target in task.targets]
+    task.created = [table.copy() for name in task.targets for table in own.named(name)]
+    filled = [dml.table for dml in task.inserts]
+    task.replaces = task.system == "fastload" or (
+        bool(filled) and all(_is_emptied(name, script) for name in filled)
+    )
+    task.warnings += (
+        f"line {line}: the script changes {quoted(name)} before the load, and we do not follow that; "
+        "check nusis, index_bytes, fallback and journal"
+        for line, name in own.changed_elsewhere[-_MOST_CHANGES:]
+        if any(same_name(name_parts(name), name_parts(target)) for target in task.targets)
+    )
+
+
+def _is_emptied(name: str, script: Script) -> bool:
+    return _spelling(name) in script.emptied
+
+
+def _spelling(name: str) -> str:
+    return re.sub('["{}]', "", name).upper()
