@@ -40,7 +40,7 @@ def quoted(value: object) -> str:
     return repr(text) if isinstance(value, str) else text
 
 
-def nearest(word: str, names: Iterable[str], likeness: float = 0.6) -> str | None:
+def nearest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | None:
     """The name that `word` is most likely a misspelling of."""
     from difflib import get_close_matches  # Only mistakes pay for this import.
 
@@ -50,5 +50,14 @@ def nearest(word: str, names: Iterable[str], likeness: float = 0.6) -> str | Non
 
 
 def did_you_mean(word: str, names: Iterable[str]) -> str:
+    """Suggests a name that is spelled nearly so, or else the only one that has all its words."""
+    names = list(names)
     name = nearest(word, names)
+    if not name and (words := _words(word)):
+        longer = [each for each in names if words <= _words(each)]
+        name = longer[0] if len(longer) == 1 else None
     return f"; did you mean {name}?" if name else ""
+
+
+def _words(name: str) -> set[str]:
+    return set(name.lower().replace("_", " ").split())

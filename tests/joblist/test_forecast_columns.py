@@ -51,8 +51,8 @@ def test_a_jobs_column(tmp_path, column, text, value):
     [
         ({"free": "Metered"}, "free", "metered", set()),
         ({"free": "-5 MB"}, "free", -5_000_000, set()),
-        ({"free": "40"}, "free", 40, {"free"}),
-        ({"free": "40", "free_unit": "B"}, "free", 40, {"free"}),
+        ({"free": "4e9"}, "free", 4e9, {"free"}),
+        ({"free": "4e9", "free_unit": "B"}, "free", 4e9, {"free"}),
         ({"free": "1.1", "free_unit": "tb"}, "free", 1_100_000_000_000, set()),
         ({"free": "-0.1", "free_unit": "KiB"}, "free", -102, set()),
         ({"free": "2 TB", "free_unit": "TB"}, "free", 2 * 10**12, set()),

@@ -40,8 +40,7 @@ def refusal(*paths):
         ({"note": "x" * 40_000}, "at most 16,000 characters"),
         ({"system": "multilaod"}, "did you mean multiload?"),
         ({"falback": "no"}, "row 1, column 'falback': no such column; did you mean fallback?"),
-        ({"kept_row_bytes (KB)": 5}, "put any unit in its cells"),
-        ({"kept_row_bytes_kb": 5}, "put any unit in its cells"),
+        ({"kept_row_bytes (blocks)": 5}, "put any unit in its cells"),
         ({"Rows ": 5}, "two rows columns"),
         ({"free": 5}, "belongs in a table of its own"),
     ],
@@ -105,7 +104,7 @@ def test_a_bad_file(tmp_path, name, content, words):
     assert words in refusal(tmp_path / name)
 
 
-@pytest.mark.parametrize("price", ["42 CTS", "5 MIO", "1$50", "9 EUR/TB"])
+@pytest.mark.parametrize("price", ["42 CTS", "5 MIO", "1$50", "9 EUR/rack"])
 def test_a_price_with_another_word_is_refused(tmp_path, price):
     assert "column price" in refusal(
         write_plan(tmp_path, [JOB], [{"container": "x", "free": 1, "price": price}])
@@ -138,7 +137,7 @@ def test_an_error_cell_in_a_workbook(tmp_path):
         ('General" KB";[Red]-0', 400_000),
         ('General;[Red]-0" short"', 400),
         ("#,##0_);(#,##0)", 400),
-        ('0 "M"', None),
+        ('0 "blocks"', None),
     ],
 )
 def test_a_unit_in_a_cells_format_counts(tmp_path, number_format, expected):
@@ -150,7 +149,7 @@ def test_a_unit_in_a_cells_format_counts(tmp_path, number_format, expected):
     if expected:
         assert read_plan(tmp_path).jobs[0].inputs["using_bytes"] == expected
     else:
-        assert "not '400 M'" in refusal(tmp_path)
+        assert "not '400 blocks'" in refusal(tmp_path)
 
 
 @pytest.mark.parametrize(("number_format", "share"), [("0.0%", 0.5), ('0.0"%"', 0.005), (r"0.0\%", 0.005)])
@@ -175,7 +174,7 @@ def test_a_percentage_is_what_its_cell_shows(tmp_path, number_format, share):
         ("Currency,EUR\n", "", "settings go under the header setting,value"),
         ("Disk,Space\nEDW,5 TB\n", "", "'EDW' stands above the header"),
         ("", "\nPrepared by ops\n", "row 4: 'Prepared by ops' looks like a title or footer"),
-        ("", "\nDisks\ncontainer,free\nmultiload,5\n", "'Disks' looks like a title or footer"),
+        ("", "\nDisks\ncontainer,free\nmultiload,5 TB\n", "'Disks' looks like a title or footer"),
     ],
 )
 def test_rows_around_a_table_are_not_dropped_in_silence(tmp_path, above, below, words):
@@ -191,7 +190,7 @@ def test_rows_around_a_table_are_not_dropped_in_silence(tmp_path, above, below, 
 )
 def test_a_price_in_another_currency_gets_a_warning(tmp_path, prices, currency, rows):
     capacity = [
-        {"container": name, "free": 1, "price": price} for name, price in zip("xy", prices, strict=True)
+        {"container": name, "free": "1 TB", "price": price} for name, price in zip("xy", prices, strict=True)
     ]
     jobs = [JOB | {"container": "x", "target_container": "y"}]
     warnings = read_plan(write_plan(tmp_path, jobs, capacity, currency=currency)).warnings
@@ -219,7 +218,7 @@ def test_every_problem_is_listed_and_nothing_is_written(cli, tmp_path):
         ({"": "stray"}, [], "has no heading"),
         ({"error_rate": 1}, [], "is read as 100%"),
         ({"note": "a\x1b[2Jb"}, [], "control characters are left out"),
-        ({}, [{"container": "multilod", "free": 1}], "no job uses 'multilod'; did you mean multiload?"),
+        ({}, [{"container": "multilod", "free": "1 TB"}], "no job uses 'multilod'; did you mean multiload?"),
     ],
 )
 def test_a_warning(tmp_path, cells, capacity, words):

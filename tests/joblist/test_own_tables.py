@@ -31,9 +31,9 @@ def other_jobs(*rows):
 
 
 def test_spare_rows_blank_systems_and_worked_out_columns(tmp_path):
-    rows = ["a", "other", 1.5, "GB"], ["b", None, 2.5, None], [None, "other", None, "GB"]
+    rows = ["a", "other", 1.5, "GB"], ["b", None, 20000.5, None], [None, "other", None, "GB"]
     plan = read_plan(workbook(tmp_path, other_jobs(*rows)))
-    assert [(job.name, job.inputs["kept_bytes"]) for job in plan.jobs] == [("a", 1.5e9), ("b", 3)]
+    assert [(job.name, job.inputs["kept_bytes"]) for job in plan.jobs] == [("a", 1.5e9), ("b", 20001)]
     assert plan.warnings == ()
 
 
@@ -43,9 +43,9 @@ def test_anything_but_a_system_and_a_unit_makes_a_job(tmp_path, size, words):
         read_plan(workbook(tmp_path, other_jobs([None, "other", size, "GB"])))
 
 
-@pytest.mark.parametrize(("unit", "size", "warnings"), [("MB", 5e9, 1), (None, 5000, 1), ("GB", 5e12, 0)])
+@pytest.mark.parametrize(("unit", "size", "warnings"), [("MB", 5e10, 1), (None, 50000, 1), ("GB", 5e13, 0)])
 def test_a_number_format_changes_no_value(tmp_path, unit, size, warnings):
-    plan = read_plan(workbook(tmp_path, other_jobs(["a", "other", (5000, '0 "GB"'), unit])))
+    plan = read_plan(workbook(tmp_path, other_jobs(["a", "other", (50000, '0 "GB"'), unit])))
     assert (plan.jobs[0].inputs["kept_bytes"], len(plan.warnings)) == (size, warnings)
 
 

@@ -42,6 +42,11 @@ FORMS = {
     "semicolons": as_text(delimiter=";"),
     "tabs": as_text(delimiter="\t"),
     "sep line": "sep=|\r\n" + as_text(delimiter="|"),
+    "pipes": as_text(delimiter="|"),
+    "printed table": as_text([["", *row, ""] for row in (HEADER, ["---"] * 7, *ROWS)], delimiter="|"),
+    "invisible characters": as_text()
+    .replace("multiload", "multi\u200bload")
+    .replace("rows", "\ufeffrows\xad"),
     "quoted": as_text(quoting=csv.QUOTE_ALL),
     "bom": as_text().encode("utf-8-sig"),
     "windows-1252": as_text().encode("cp1252"),
@@ -139,7 +144,7 @@ def test_the_rest_of_the_file_settles_a_doubtful_number(tmp_path, other, using_b
     assert read_plan(path).jobs[0].inputs["using_bytes"] == using_bytes
 
 
-def test_in_a_file_of_two_minds_a_count_is_grouped(tmp_path):
+def test_in_a_file_with_both_decimal_marks_a_count_is_grouped(tmp_path):
     text = "job;system;rows;using_bytes\na;multiload;60.000;0.5\nb;multiload;1.000.000;1\n"
     assert read_plan(saved(tmp_path, text)).jobs[0].inputs["rows"] == 60_000
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from xlfuncs.calc.inputs import Input
+from xlfuncs.calc.numerals import visible
 from xlfuncs.errors import SizingError, quoted
 
 _DAY_ZERO = date(1899, 12, 30)
@@ -53,7 +54,7 @@ class Date(Input):
 def _readings(value: object) -> list[float]:
     if isinstance(value, date):
         return [serial(value.date() if isinstance(value, datetime) else value)]
-    text = _TIME_OR_FILLER.sub("", unicodedata.normalize("NFKC", str(value)).lower()[:100]).strip()
+    text = _TIME_OR_FILLER.sub("", unicodedata.normalize("NFKC", visible(str(value))).lower()[:100]).strip()
     if re.fullmatch(r"[0-9]{5}(\.[0-9]*)?", text):
         return [float(text[:5])]
     patterns = ["%Y %m %d", *_NAMED_MONTH, *_DAY_FIRST]

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.model import Line
-from xlfuncs.calc.numerals import Numeral, parse_numeral
-from xlfuncs.calc.units import DAYS_IN, SIZES, TOO_LARGE, Unit
+from xlfuncs.calc.numerals import Numeral, parse_numeral, visible
+from xlfuncs.calc.units import SHORT_SIZES, TOO_LARGE, Unit, scale_of
 from xlfuncs.errors import OUT_OF_RANGE, WRONG_KIND, SizingError, did_you_mean, quoted
 
 Amount: TypeAlias = float | str
@@ -19,7 +19,6 @@ Amount: TypeAlias = float | str
 YesNo: TypeAlias = bool | int | str
 """True or False, "yes" or "no", 1 or 0."""
 
-_SIZES = {name.lower(): scale for name, scale in SIZES.items()}
 _FLAGS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
 # A CSV file holds a flag in the language of the Excel that saved it.
 _FLAGS |= dict.fromkeys(("wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"), True)
@@ -29,12 +28,12 @@ _FLAGS |= dict.fromkeys(("falskt", "usann", "falsk", "epätosi", "fałsz", "nein
 
 
 def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
+    return value is None or (isinstance(value, str) and not visible(value).strip())
 
 
 def normalised(word: str) -> str:
     """A word without its case, spacing and punctuation: "Using Bytes" is using_bytes."""
-    return re.sub(r"[\s_.:-]", "", unicodedata.normalize("NFKC", word)).casefold()
+    return re.sub(r"[\s_.:-]", "", unicodedata.normalize("NFKC", visible(word))).casefold()
 
 
 class Input(Line):
@@ -122,22 +121,21 @@ class Number(Input):
             and number == min(numeral.readings.values(), key=abs)
         ):
             raise self.ambiguity(text, numeral)  # 250.000 is an odd way to write a count of 250.
-        suffix = numeral.suffix.lower()
-        if self.unit is Unit.BYTES and suffix in _SIZES:
-            number *= _SIZES[suffix]
-            if self.whole and (number > 0 or self.least < 0):
-                number = Decimal(math.ceil(number))
-        elif self.unit is Unit.DAYS and suffix in DAYS_IN:
-            number = Decimal(float(number) * DAYS_IN[suffix])
-            if self.whole and suffix.rstrip("s") != "day" and 0 < number < TOO_LARGE:
-                number = Decimal(math.ceil(number))
-        elif suffix == "%" and self.unit in (Unit.SHARE, Unit.FACTOR):
-            if self.unit is Unit.FACTOR and "+" in text:
-                raise self.refusal(text, advice="; for 30% more, write 1.3")
-            number /= 100
-        elif suffix and suffix != self.unit.lower():
+        scale = scale_of(numeral.suffix, self.unit)
+        # 500G is a printed size, in powers of 1024. Whoever types 500 G may mean either.
+        is_doubtful = (
+            self.unit is Unit.BYTES and numeral.suffix.lower() in SHORT_SIZES and " " in text.strip()
+        )
+        if scale is None or is_doubtful:
             sizes = "; the units are B, KB, MB, GB, TB, PB and KiB, MiB, GiB, TiB, PiB"
             raise self.refusal(text, advice=sizes if self.unit is Unit.BYTES else "")
+        if self.unit is Unit.FACTOR and numeral.suffix == "%" and "+" in text:
+            raise self.refusal(text, advice="; for 30% more, write 1.3")
+        number = number * scale.numerator / scale.denominator
+        # Part of a byte takes a whole one, and so does part of a day.
+        rounds_up = numeral.suffix and (self.unit is Unit.BYTES or (self.unit is Unit.DAYS and scale != 1))
+        if self.whole and rounds_up and (number > 0 or self.least < 0):
+            number = Decimal(math.ceil(number))
         return self._in_range(number, text)
 
     def ambiguity(self, text: str, numeral: Numeral) -> SizingError:

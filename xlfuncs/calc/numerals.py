@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 _NUMERAL = re.compile(r"([+-]?) ?([0-9.,][0-9.,' ]*?)(e[+-]?[0-9]{1,3})? ?(%|[a-z]*)", re.IGNORECASE)
@@ -15,6 +16,12 @@ _DIGITS = {
 }
 _TYPOGRAPHY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'"})
 _LONGEST = 100
+_INVISIBLE = re.compile(
+    r"""[\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff]
+      # Joiners count only beside Latin letters: other scripts and emoji need them.
+      | (?<![^\0-\u024f]) [\u200c\u200d]++ | [\u200c\u200d]++ (?![^\0-\u024f])""",
+    re.VERBOSE,
+)
 
 
 class Numeral(NamedTuple):
@@ -28,8 +35,14 @@ class Numeral(NamedTuple):
         return len(set(self.readings.values())) > 1
 
 
+def visible(text: str) -> str:
+    """Without the characters that take no space, which text copied from a web page or a mail brings along."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+@lru_cache(maxsize=1024)
 def parse_numeral(text: str) -> Numeral | None:
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    text = " ".join(unicodedata.normalize("NFKC", visible(text)).translate(_TYPOGRAPHY).split())
     match = _NUMERAL.fullmatch(text) if len(text) <= _LONGEST else None
     if not match or not match[2].strip(".,' "):
         return None

@@ -5,6 +5,7 @@ import unicodedata
 from datetime import date
 
 from xlfuncs.calc.inputs import Text
+from xlfuncs.calc.numerals import visible
 from xlfuncs.errors import quoted
 
 # XML cannot hold these, and a terminal would obey them.
@@ -33,7 +34,7 @@ class Name(Note):
     longest = 255
 
     def read(self, value: object) -> str:
-        name = " ".join(unicodedata.normalize("NFC", super().read(value)).split())
+        name = " ".join(unicodedata.normalize("NFC", visible(super().read(value))).split())
         if not name:
             raise self.refusal(value, advice=", which shows nothing")
         return name

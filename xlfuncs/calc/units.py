@@ -1,6 +1,7 @@
 """What a number counts, and how it reads."""
 
 from enum import StrEnum
+from fractions import Fraction
 
 from xlfuncs.calc.expression import Value, round_half_up
 
@@ -11,8 +12,6 @@ KIB = SIZES["KiB"]
 GB = SIZES["GB"]
 
 MONTH_DAYS = 30.4375
-_PERIODS = {"hour": 1 / 24, "day": 1, "week": 7, "month": MONTH_DAYS, "year": 12 * MONTH_DAYS}
-DAYS_IN = _PERIODS | {f"{name}s": days for name, days in _PERIODS.items()}
 
 # A spreadsheet holds 15 digits, so from here on whole numbers are no longer exact.
 TOO_LARGE = 1e15
@@ -33,6 +32,43 @@ class Unit(StrEnum):
     MONEY = "money"
     FLAG = "yes/no"
     NONE = ""
+
+
+def _spelled(scales: dict[str, float | Fraction]) -> dict[str, Fraction]:
+    return {word: Fraction(scale) for words, scale in scales.items() for word in words.lower().split()}
+
+
+# As df -h and its kin print them: 500G, 2Ti.
+SHORT_SIZES = _spelled({f"{name[0]} {name[:2]}": scale for name, scale in BINARY_SIZES.items() if scale > 1})
+# A count has no B for billions, since that is also bytes.
+MAGNITUDES = _spelled(
+    {"k thousand thousands": 1e3, "m mn mio million millions": 1e6, "bn billion billions": 1e9}
+)
+_SUFFIXES = {
+    Unit.BYTES: _spelled({**SIZES}) | SHORT_SIZES,
+    Unit.ROWS: MAGNITUDES | _spelled({"row records": 1}),
+    Unit.COUNT: MAGNITUDES,
+    Unit.ADDRESSES: MAGNITUDES,
+    Unit.SHARE: _spelled({"%": Fraction(1, 100)}),
+    Unit.FACTOR: _spelled({"%": Fraction(1, 100), "x": 1}),
+    Unit.MINUTES: _spelled({"min mins minute": 1, "h hr hrs hour hours": 60}),
+    Unit.DAYS: _spelled(
+        {
+            "h hr hrs hour hours": Fraction(1, 24),
+            "d day": 1,
+            "w wk wks week weeks": 7,
+            "mo month months": MONTH_DAYS,
+            "y yr yrs year years": 12 * MONTH_DAYS,
+        }
+    ),
+    Unit.MONTHS: _spelled({"mo month": 1, "y yr yrs year years": 12}),
+}
+
+
+def scale_of(suffix: str, unit: Unit) -> Fraction | None:
+    """How many of `unit` a word after a number stands for. None if it does not go with that unit."""
+    suffix = suffix.lower()
+    return Fraction(1) if suffix in ("", unit.lower()) else _SUFFIXES.get(unit, {}).get(suffix)
 
 
 def format_bytes(size: float, *, binary: bool = False) -> str:

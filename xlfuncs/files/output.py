@@ -1,18 +1,22 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from xlfuncs.errors import FileError
+from xlfuncs.files.paths import real_path
+
+_EXISTS = "already exists; add --force to replace it"
 
 
 def refuse_to_replace(path: Path, *, force: bool) -> None:
     if path.is_dir():
         raise FileError(f"{path}: is a folder; give a file name")
     if path.exists() and not force:
-        raise FileError(f"{path}: already exists; add --force to replace it")
+        raise FileError(f"{path}: {_EXISTS}")
 
 
 @contextmanager
@@ -20,16 +24,41 @@ def replacing(path: Path, *, force: bool) -> Iterator[Path]:
     """Yields a scratch path, and renames that file to `path` once the block has succeeded."""
     try:
         refuse_to_replace(path, force=force)
-        target = path.resolve()
-        scratch = target.with_name(f"~xlfuncs-{os.getpid()}{target.suffix}")
+        target = real_path(path)
+        permissions = _permissions(target)
+        scratch = target.with_name(f"~xlfuncs-{os.urandom(4).hex()}{target.suffix}")
         try:
             yield scratch
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
-            scratch.replace(target)
+            if not force:
+                # Another program may have taken the name meanwhile, and only one can create it.
+                target.touch(exist_ok=False)
+            elif permissions is not None:
+                scratch.chmod(permissions)
+            _rename(scratch, target, is_claimed=not force)
         finally:
-            scratch.unlink(missing_ok=True)
+            with suppress(OSError):
+                scratch.unlink()
+    except FileExistsError as error:
+        raise FileError(f"{path}: {_EXISTS}") from error
     except OSError as error:
         advice = " If it is open in Excel, close it." if isinstance(error, PermissionError) else ""
         reason = error.strerror or error
         raise FileError(f"{path}: not written ({reason}); nothing was changed.{advice}") from error
+
+
+def _permissions(target: Path) -> int | None:
+    try:
+        return stat.S_IMODE(target.stat().st_mode)
+    except FileNotFoundError:
+        return None
+
+
+def _rename(scratch: Path, target: Path, *, is_claimed: bool) -> None:
+    try:
+        scratch.replace(target)
+    except OSError:
+        if is_claimed:
+            target.unlink()
+        raise

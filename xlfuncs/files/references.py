@@ -1,19 +1,15 @@
 """The files that a job's row names. Each is read once, however many jobs name it."""
 
-import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from xlfuncs.errors import FileError, quoted
+from xlfuncs.files.secrets import LOGON as LOGON
 from xlfuncs.files.stream import Progress, unreported
 
 T = TypeVar("T")
-LOGON = re.compile(
-    r'(?<![\w"])\.[ \t]*+LOG(?:ON|DATA)\s|(?:^|;)\s*+LOGON\s|\bLOGON\s++[^\s,;(/]++[ \t]*+/[^*]',
-    re.IGNORECASE,
-)
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import os
 import zlib
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -38,8 +39,8 @@ def blocks(path: Path, report: Progress = unreported) -> Generator[bytes, None, 
 
 def head(path: Path) -> bytes:
     # Opening a pipe would wait for a writer, and reading it would take rows from the load.
-    if not path.is_file():
-        raise FileError(f"{path}: is not an ordinary file")
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises where permission is denied)
+        raise FileError(f"{path}: is not an ordinary file that can be read")
     with closing(blocks(path)) as content:
         return next(content, b"")
 

@@ -1,6 +1,7 @@
 """A text file's content."""
 
 import logging
+import stat
 from pathlib import Path
 
 from xlfuncs.calc.units import format_bytes
@@ -14,18 +15,24 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_text(path: Path, encoding: str | None, limit: int) -> str:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for a writer.
+            raise FileError(f"{path}: is not an ordinary file")
+        with path.open("rb") as file:
+            return decoded(file.read(limit + 1), path, encoding, limit)
+    except OSError as error:
+        raise FileError(f"{path}: cannot be read ({error.strerror})") from error
+
+
+def decoded(content: bytes, path: Path, encoding: str | None, limit: int) -> str:
     """Reads UTF-8, UTF-16 with its byte-order mark, or Windows-1252, unless `encoding` names another."""
     from bs4.dammit import UnicodeDammit  # Slow to import, and `xlfuncs calc` reads no file.
 
+    if len(content) > limit:
+        raise FileError(f"{path}: is over the limit of {format_bytes(limit)} for this kind of file")
     try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-        if len(content) > limit:
-            raise FileError(f"{path}: is over the limit of {format_bytes(limit)} for this kind of file")
         if encoding:
             return content.decode(encoding).removeprefix("\ufeff")
         return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    except OSError as error:
-        raise FileError(f"{path}: cannot be read ({error.strerror})") from error
     except (LookupError, UnicodeError) as error:
         raise FileError(f"{path}: cannot be read as {encoding} ({error})") from error

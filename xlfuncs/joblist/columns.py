@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from datetime import date
 from functools import cache
-from types import SimpleNamespace
-from typing import Any
 
 from xlfuncs.calc.dates import serial
 from xlfuncs.calc.expression import Value
@@ -13,8 +11,6 @@ from xlfuncs.calc.text_inputs import Name
 from xlfuncs.calc.units import Unit
 from xlfuncs.catalogue import SYSTEMS
 from xlfuncs.joblist.plan_table import Kind
-from xlfuncs.plan.inputs import SAME_CONTAINER as SAME_CONTAINER
-from xlfuncs.plan.inputs import WAVES as WAVES
 from xlfuncs.plan.inputs import CapacityInputs, ChangeInputs, JobInputs, Settings, inputs_of
 from xlfuncs.plan.system import System
 
@@ -85,8 +81,8 @@ class Vocabulary:
         }
         self.by_spelling = {normalised(name): name for names in self.columns.values() for name in names}
 
-    def system_named(self, name: object) -> System | None:
-        return self._systems.get(normalised(str(name)))
+    def system_named(self, name: str) -> System | None:
+        return self._systems.get(name) or self._systems.get(normalised(name))
 
 
 _vocabulary = cache(Vocabulary)
@@ -100,9 +96,3 @@ def default_settings(as_of: date) -> dict[str, Value]:
     lines = vocabulary().settings
     defaults = {name: "" if line.default is None else line.default for name, line in lines.items()}
     return defaults | {"as_of": serial(as_of)}
-
-
-# For plan/sizing.py and workbook/, until they use plan/inputs.py.
-SETTINGS = vocabulary().settings
-
-Columns: Any = SimpleNamespace(**SETTINGS | JOB_COLUMNS, system=vocabulary().system)

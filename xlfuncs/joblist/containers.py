@@ -10,18 +10,17 @@ from xlfuncs.calc.units import Unit
 from xlfuncs.errors import did_you_mean, quoted
 from xlfuncs.joblist.cells import Record
 from xlfuncs.joblist.columns import CAPACITY_COLUMNS, DEFAULT_RESERVE, MOST_CONTAINERS
-from xlfuncs.joblist.notation import CURRENCY
 from xlfuncs.joblist.plan_table import Messages
-from xlfuncs.plan.inputs import CapacityInputs, ChangeInputs
-from xlfuncs.plan.plan import Change, Container, Job
+from xlfuncs.joblist.prices import same_currency
+from xlfuncs.plan.inputs import MEASURED, CapacityInputs, ChangeInputs
+from xlfuncs.plan.plan import Change, Container, Job, Plan
 from xlfuncs.plan.system import Lasts
 
-_CODES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 _PRICES = ("price", "buy_price")
 
 
-def used_containers(jobs: Sequence[Job], messages: Messages) -> dict[str, Container]:
-    """By case-folded name, in the order in which jobs first send a demand to them."""
+def used_containers(jobs: Sequence[Job], earlier: Plan, messages: Messages) -> dict[str, Container]:
+    """By case-folded name, in the order in which jobs first use them, and then the earlier plan's others."""
     first_users: dict[str, tuple[str, Unit, Job]] = {}
     for job in jobs:
         for demand in job.system.demands:
@@ -35,14 +34,28 @@ def used_containers(jobs: Sequence[Job], messages: Messages) -> dict[str, Contai
                     f"job and {unit} for {quoted(first.name)} ({first.place})"
                 )
                 break
-    return {key: Container(name, unit) for key, (name, unit, _) in first_users.items()}
+    known = {container.name.casefold(): container for container in earlier.containers}
+    containers = {}
+    for key, (name, unit, job) in first_users.items():
+        before = known.get(key, Container(name, unit))
+        if before.unit not in (None, unit) and before.free is not None:
+            messages.problems.append(
+                f"{job.place}: {quoted(name)} counts {before.unit} in the plan, not {unit}"
+            )
+        containers[key] = replace(before, unit=unit)
+    changed = {change.container.casefold() for change in earlier.changes}
+    for key, container in known.items():
+        if key not in containers and (
+            key in changed or container != Container(container.name, container.unit)
+        ):
+            containers[key] = replace(container, unit=None)
+    return containers
 
 
 def read_containers(
-    records: Sequence[Record], used: Mapping[str, Container], messages: Messages
-) -> dict[str, Container]:
-    """The used containers with their rows laid over them, and then those that are only listed."""
-    containers = dict(used)
+    records: Sequence[Record], containers: dict[str, Container], messages: Messages
+) -> dict[str, set[str]]:
+    """Lays each row over its container, or adds one. Returns the columns that each was given."""
     listed: dict[str, Record] = {}
     for record in records:
         if _is_spare(record) or not (name := record.required(CapacityInputs.container)):
@@ -50,22 +63,28 @@ def read_containers(
         key = name.casefold()
         if key in listed:
             record.refuse("container", f"{quoted(name)} is listed twice; first at {listed[key].place}")
-        elif key not in used and record.is_total("container"):
+        elif key not in containers and record.is_total("container"):
             record.warn("container", "this row looks like a total, and is passed over")
         else:
             listed[key] = record
-            containers[key] = _read(record, replace(used.get(key, Container(name, None)), name=name))
+            before = containers.get(key, Container(name, None))
+            # A name keeps the spelling of the first capacity row that it had.
+            containers[key] = _read(record, before if before.place else replace(before, name=name))
     if len(containers) > MOST_CONTAINERS:
         messages.problems.append(
             f"the plan has {len(containers):,} containers; the limit is {MOST_CONTAINERS:,}"
         )
-        return containers
-    unlisted = [container.name for key, container in used.items() if key not in listed]
+    else:
+        _warn_of_unused(listed, containers)
+    return {key: record.given for key, record in listed.items()}
+
+
+def _warn_of_unused(listed: Mapping[str, Record], containers: Mapping[str, Container]) -> None:
+    unlisted = [each.name for key, each in containers.items() if each.unit and key not in listed][:50]
     for key, record in listed.items():
-        if key not in used and not containers[key].other_per_month:
+        if not containers[key].unit and not containers[key].other_per_month:
             name = containers[key].name
-            record.warn("container", f"no job uses {quoted(name)}{did_you_mean(name, unlisted[:50])}")
-    return containers
+            record.warn("container", f"no job uses {quoted(name)}{did_you_mean(name, unlisted)}")
 
 
 def read_changes(records: Sequence[Record], containers: Mapping[str, Container]) -> list[Change]:
@@ -92,11 +111,12 @@ def read_changes(records: Sequence[Record], containers: Mapping[str, Container])
 def warn_of_other_currencies(records: Sequence[Record], currency: str) -> None:
     """Costs are added up as they stand, under the plan's one label."""
     for record in records:
-        for column in _PRICES:
-            if named := CURRENCY.search(record.text(column)):
-                currency = currency or named[0]
-                if _CODES.get(named[0], named[0]) != _CODES.get(currency, currency.upper()):
-                    record.warn(column, f"is in {named[0]}, but is counted as {quoted(currency)}; convert it")
+        for column, price in record.prices.items():
+            currency = currency or price.currency
+            if price.currency and not same_currency(price.currency, currency):
+                record.warn(
+                    column, f"is in {price.currency}, but is counted as {quoted(currency)}; convert it"
+                )
 
 
 def respelt(job: Job, containers: Mapping[str, Container]) -> Job:
@@ -124,13 +144,19 @@ def _read(record: Record, container: Container) -> Container:
     values = {
         name: record.read(_counting(line, container.unit, record))
         for name, line in CAPACITY_COLUMNS.items()
-        if name != "container"
+        if name != "container" and name in record.cells
     }
     given = {name: value for name, value in values.items() if name in record.given}
+    if "free" in given:
+        given.setdefault("free_source", MEASURED)
     unitless = container.unitless.difference(given) | record.unitless
     container = replace(container, **given, unitless=unitless, place=record.place)
-    if container.unit is Unit.ADDRESSES and not container.buy_in:
-        for column in filter(given.__contains__, _PRICES):
+    for column in filter(given.__contains__, _PRICES) if container.unit is Unit.ADDRESSES else ():
+        if column in record.prices and (size := record.prices[column].per_size):
+            record.refuse(
+                column, f"{quoted(container.name)} counts addresses, so its price is not per {size}"
+            )
+        elif not container.buy_in:
             record.warn(
                 column,
                 f"{quoted(container.name)} counts addresses, so a price needs the buy_in that it is for",

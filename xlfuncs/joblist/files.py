@@ -1,90 +1,110 @@
 """Gathers the records of every table in one file."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
 
 from xlfuncs.errors import FileError
 from xlfuncs.files.tables.book import open_book
-from xlfuncs.files.tables.grid import Book, Formula, value_of
+from xlfuncs.files.tables.csv_file import HEADER_WITHIN
+from xlfuncs.files.tables.grid import Book, Grid
 from xlfuncs.joblist import own_workbook
 from xlfuncs.joblist.cells import Record
 from xlfuncs.joblist.headers import find_tables, is_header
 from xlfuncs.joblist.notation import Notation
-from xlfuncs.joblist.plan_table import Kind, Messages, PlanTable
+from xlfuncs.joblist.plan_table import Messages, PlanTable
+from xlfuncs.joblist.space_reports import ReportedSpace, as_text, read_report
 
-HEADERS = (
-    "a job list has the columns job and system; capacity, container and free; "
-    "changes, container, date and change; settings, setting and value"
-)
 # From format 2 on these hold only working, and are far larger than the inputs.
 WORKING_SHEETS = ("Steps", "Demands", "Forecast")
+_JOB_HEADER = re.compile(r"\bjob\b.{0,500}?\bsystem\b", re.IGNORECASE)
+NO_TABLE = "holds no job, capacity, changes or settings table"
 
 
 @dataclass(eq=False)
 class PlanFile:
     path: Path
+    tables: list[PlanTable] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
+    spaces: list[ReportedSpace] = field(default_factory=list)
     messages: Messages = field(default_factory=Messages)
     generated: bool = False
-    has_tables: bool = False
-
-    def of_kind(self, kind: Kind) -> list[Record]:
-        return [record for record in self.records if record.table.kind is kind]
+    is_report: bool = False
 
 
-def read_file(path: Path, encoding: str | None) -> PlanFile:
+def read_file(path: Path, encoding: str | None, *, fresh: bool = False) -> PlanFile:
     file = PlanFile(path)
     try:
-        with open_book(path, encoding, is_header) as book:
+        with open_book(path, encoding, partial(is_header, fresh=fresh)) as book:
             file.generated = own_workbook.is_ours(book)
-            tables = _tables(book, file.messages)
-            notation = Notation(tables)
-            file.has_tables = bool(tables)
-            file.records = [
-                Record(table, row, notation, file.messages) for table in tables for row in table.rows
-            ]
-            _fetch_stored_values(file.records)
-            if tables:
-                file.messages.warnings += (
-                    f"{path}: its {kind} are not carried over"
-                    for kind, count in book.extras.items()
-                    if count > (file.generated and kind == "charts")  # One chart is ours.
-                )
+            may_be_report = book.text and not _JOB_HEADER.search(book.text)
+            if not (may_be_report and _read_as_report(file, book.text, path)):
+                for grid in book.grids:
+                    _read_grid(file, book, grid, fresh)
+            if file.tables or file.is_report:
+                _mention_the_rest(file, book)
     except FileError as error:
-        file.records = []
         file.messages.problems += error.problems
+        return file
+    notation = Notation(file.tables)
+    file.records = [
+        Record(table, row, notation, file.messages) for table in file.tables for row in table.rows
+    ]
     return file
 
 
-def _tables(book: Book, messages: Messages) -> list[PlanTable]:
-    tables = []
+def _read_as_report(file: PlanFile, text: str, where: Path | str) -> bool:
+    spaces = read_report(text, where, file.messages)
+    if spaces is not None:
+        file.spaces += spaces
+        file.is_report = True
+    return spaces is not None
+
+
+def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
+    messages = file.messages
     version: Any = book.properties.get(own_workbook.FORMAT_PROPERTY, 0)
-    for grid in book.grids:
-        own_workbook.check_format(grid, version)
-        if version >= 2 and grid.sheet in WORKING_SHEETS:
-            continue
-        is_ours = own_workbook.fingerprint_property(grid.sheet) in book.properties
-        if is_ours and grid.sheet in own_workbook.WITHOUT_INPUTS:
-            messages.warnings += own_workbook.left_behind(book, grid, list(grid.rows))
-        elif found := find_tables(grid, messages, int(version)):
-            tables += found
-            if is_ours:
-                messages.warnings += own_workbook.left_behind(
-                    book, grid, found[0].above, found[0].worked_out_cells()
-                )
-            if grid.hidden:
-                messages.warnings.append(f"{grid}: is hidden, but it holds a {found[0].kind} and is read")
-        elif grid.sheet:
-            messages.warnings.append(
-                f"{grid}: holds no job, capacity or settings table, and is not carried over"
+    own_workbook.check_format(grid, version)
+    if version >= 2 and grid.sheet in WORKING_SHEETS:
+        return
+    is_ours = own_workbook.fingerprint_property(grid.sheet) in book.properties
+    # With no formulas to be had, every worked-out cell would look like an edit.
+    shows_edits = is_ours and not book.values_only
+    if is_ours and grid.sheet in own_workbook.WITHOUT_INPUTS:
+        messages.warnings += own_workbook.left_behind(book, grid, list(grid.rows)) if shows_edits else []
+        return
+    rows, again = tee(grid.rows)
+    if found := find_tables(replace(grid, rows=rows), messages, int(version), fresh=fresh):
+        file.tables += found
+        if shows_edits:
+            messages.warnings += own_workbook.left_behind(
+                book, grid, found[0].above, found[0].worked_out_cells()
             )
-    return tables
+        if grid.hidden:
+            messages.warnings.append(f"{grid}: is hidden, but it holds a {found[0].kind} and is read")
+    elif grid.sheet:
+        start = list(islice(again, HEADER_WITHIN))
+        if read_report(as_text(start), str(grid), Messages()) is None:
+            messages.warnings.append(f"{grid}: {NO_TABLE}, and is not carried over")
+        else:
+            _read_as_report(file, as_text(chain(start, again)), str(grid))
 
 
-def _fetch_stored_values(records: list[Record]) -> None:
-    """They can be had only while the workbook is open."""
-    for record in records:
-        for cell in record.cells.values():
-            if isinstance(cell, Formula):
-                value_of(cell)
+def _mention_the_rest(file: PlanFile, book: Book) -> None:
+    """What a workbook holds besides the values that were read."""
+    advice = "which cannot be read from this kind of workbook; save it as an ordinary .xlsx"
+    file.messages.warnings += (
+        f"{file.path}: has {doubt}, {advice} if any are in a table" for doubt in book.doubts
+    )
+    # Our own sheets have units in the formats of what they work out.
+    grave = file.messages.warnings if file.generated else file.messages.problems
+    grave += (f"{file.path}: has {unseen}, {advice}" for unseen in book.unseen)
+    charts: Any = book.properties.get("xlfuncs charts", 1) if file.generated else 0
+    file.messages.warnings += (
+        f"{file.path}: its {kind} are not carried over"
+        for kind, count in book.extras.items()
+        if count > (charts if kind == "charts" else 0)
+    )

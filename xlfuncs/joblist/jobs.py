@@ -1,11 +1,12 @@
 """Reads a job from its row, and from the files that the row names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from xlfuncs.calc.text_inputs import Note
-from xlfuncs.errors import FileError, SizingError, quoted
+from xlfuncs.errors import FileError, SizingError, did_you_mean, quoted
 from xlfuncs.files.references import FileCache, References
 from xlfuncs.files.tables.grid import value_of
 from xlfuncs.joblist.cells import Record
@@ -22,7 +23,7 @@ def is_spare(record: Record) -> bool:
     if record.table.own_format >= 2:
         return record.is_empty("system")
     system = vocabulary().system_named(record.text("system")) if record.table.own_format else None
-    return not any(map(record.holds, identifying_columns(system))) if system else record.is_empty()
+    return not any(map(record.holds, _identifying_columns(system))) if system else record.is_empty()
 
 
 def warn_of_a_begun_job(spare: Record) -> None:
@@ -39,40 +40,86 @@ def warn_of_a_begun_job(spare: Record) -> None:
             return
 
 
-def identifying_columns(system: System) -> list[str]:
+def _identifying_columns(system: System) -> list[str]:
     """Anything in one of these makes a row of a format 1 workbook a job."""
     return ["job", *(line.name for line in system.inputs if line.default is None), "note"]
 
 
-def read_job(record: Record, cache: FileCache, sources: dict[str, list[Record]]) -> Job | None:
-    if record.is_total("job") and not record.holds("system"):
-        record.warn("job", "this row looks like a total, and is passed over")
+@dataclass
+class JobReader:
+    cache: FileCache
+    sources: Mapping[str, Sequence[Record]]
+    """The Sources sheet's rows, by case-folded job."""
+    earlier: Mapping[str, Job]
+    """The jobs that rows are laid over, by case-folded name."""
+
+    def read(self, record: Record) -> Job | None:
+        if not record.holds("system") and record.is_total("job") and not self._earlier(record):
+            record.warn("job", "this row looks like a total, and is passed over")
+            return None
+        if not record.holds("job"):
+            record.required(JobInputs.job)
+        before = self._earlier(record)
+        if self.earlier and record.holds("job") and not before and not record.holds("system"):
+            name = record.text("job")
+            hint = did_you_mean(name, (job.name for job in self.earlier.values()))
+            advice = hint or "; a new job needs its system and every required input"
+            record.refuse("job", f"the plan has no job {quoted(name)}{advice}")
+            return None
+        if not (system := _system(record, before)):
+            for line in JOB_COLUMNS.values():
+                record.read(line)
+            return None
+        return self._job(record, system, before if before and before.system is system else None)
+
+    def _earlier(self, record: Record) -> Job | None:
+        with suppress(SizingError):
+            return (
+                self.earlier.get(JobInputs.job.read(record.text("job")).casefold()) if self.earlier else None
+            )
         return None
-    if not record.holds("job"):
-        record.required(JobInputs.job)
-    system = _system(record)
-    if not system:
-        for line in JOB_COLUMNS.values():
-            record.read(line)
-        return None
-    values = _typed_values(record, system)
-    origins = _look_up(record, system, values, cache)
-    if origins is None:
-        return None
-    settled = {origin.input for origin in origins}.intersection(job_inputs(system))
-    for line in system.inputs:
-        if line.default is None and not record.holds(line.name) and line.name not in settled:
-            record.required(line)
-    if not record.valid:
-        return None
-    origins += _recorded_origins(sources.get(values["job"].casefold(), []), system, values)
-    given = record.given.union(origin.input for origin in origins if origin.input in values)
-    if record.table.own_format == 1 and record.holds("kept_row_bytes"):
-        given.add("kept_row_bytes")  # Its 0 was a figure of that plan, and no file may now overrule it.
-    return job_of(system, values, given, origins, record.place)
+
+    def _job(self, record: Record, system: System, before: Job | None) -> Job | None:
+        values = _typed_values(record, system)
+        carried = _values_of(before) if before else {}
+        origins = _look_up(record, system, values, before, self.cache)
+        if origins is None:
+            return None
+        settled = {origin.input for origin in origins}.union(carried)
+        for line in system.inputs:
+            if line.default is None and not record.holds(line.name) and line.name not in settled:
+                record.required(line)
+        if not record.valid:
+            return None
+        origins += _recorded_origins(self.sources.get(values["job"].casefold(), []), system, values)
+        given = record.given.union(origin.input for origin in origins if origin.input in values)
+        if record.table.own_format == 1 and record.holds("kept_row_bytes"):
+            given.add("kept_row_bytes")  # Its 0 was a figure of that plan, and no file may now overrule it.
+        if before:
+            superseded = {*values, *record.cells, *(origin.input for origin in origins)}
+            origins = [*(origin for origin in before.origins if origin.input not in superseded), *origins]
+            values, given = carried | values | {"job": before.name}, given | before.given
+        return _job_of(system, values, given, origins, record.place)
 
 
-def job_of(system: System, values: dict[str, Any], given: set[str], origins: list[Origin], place: str) -> Job:
+def _values_of(job: Job) -> dict[str, Any]:
+    """By column. A target that only follows the container is left out, so that it still does."""
+    general = {name: getattr(job, name) for name in JOB_COLUMNS if name != "job"}
+    if job.target_container == job.container and "target_container" not in job.given:
+        del general["target_container"]
+    roles = {each.column: job.role_containers.get(each.role) for each in job.system.demands}
+    return {name: value for name, value in {**general, **roles, **job.inputs}.items() if value is not None}
+
+
+def _typed_before(job: Job) -> dict[str, Any]:
+    """What a file may not overrule. A volume may be, since that is what a fresh data file is named for."""
+    open_to_files = {origin.input for origin in job.origins} | {line.name for line in job.system.volumes}
+    return {name: value for name, value in _values_of(job).items() if name in job.given - open_to_files}
+
+
+def _job_of(
+    system: System, values: dict[str, Any], given: set[str], origins: list[Origin], place: str
+) -> Job:
     """`values` has the columns that are filled in."""
     filled: dict[str, Any] = {
         name: values.get(name, line.default) for name, line in job_inputs(system).items()
@@ -95,10 +142,12 @@ def job_of(system: System, values: dict[str, Any], given: set[str], origins: lis
     )
 
 
-def _system(record: Record) -> System | None:
+def _system(record: Record, before: Job | None) -> System | None:
     system = vocabulary().system_named(record.text("system"))
     if record.table.own_format >= 2 and not record.holds("system"):
         system = record.table.system
+    elif before and not record.holds("system"):
+        system = before.system
     if not system:
         record.required(vocabulary().system)
     record.given.add("system")
@@ -119,7 +168,9 @@ def _typed_values(record: Record, system: System) -> dict[str, Any]:
     return values
 
 
-def _look_up(record: Record, system: System, values: dict[str, Any], cache: FileCache) -> list[Origin] | None:
+def _look_up(
+    record: Record, system: System, values: dict[str, Any], before: Job | None, cache: FileCache
+) -> list[Origin] | None:
     """Adds to `values` from the files that the row names. None means that they could not be read."""
     references = {
         column: cell.strip() if isinstance(cell := value_of(record.cells[column]), str) else quoted(cell)
@@ -128,8 +179,9 @@ def _look_up(record: Record, system: System, values: dict[str, Any], cache: File
     }
     if not references:
         return []
+    typed = (_typed_before(before) if before else {}) | values
     try:
-        origins = look_up(system, References(references, record.table.grid.path.parent, cache), dict(values))
+        origins = look_up(system, References(references, record.table.grid.path.parent, cache), typed)
     except FileError as error:
         for problem in error.problems:
             record.refuse(", ".join(references), problem)
@@ -137,6 +189,12 @@ def _look_up(record: Record, system: System, values: dict[str, Any], cache: File
     by_input = {origin.input: origin for origin in origins}
     for name, line in job_inputs(system).items():
         if not (origin := by_input.get(name)):
+            continue
+        if origin.value is None and before:
+            record.warn(
+                name, f"{origin.place} does not settle {name}, which stays as it was. {origin.remark}"
+            )
+            origins.remove(origin)
             continue
         if origin.value is None:
             record.refuse(name, f"type {name}: {origin.place} does not settle it. {origin.remark}")

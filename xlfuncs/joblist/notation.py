@@ -9,14 +9,14 @@ from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.calc.units import Unit
 from xlfuncs.joblist.columns import vocabulary
 from xlfuncs.joblist.plan_table import Kind, PlanTable
+from xlfuncs.joblist.prices import price_terms
 
-_SIGNS = "[$€£¥]|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|INR|JPY|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR"
-CURRENCY = re.compile(rf"^\s*+(?:{_SIGNS})|(?:{_SIGNS})\s*+$")
+_MOST_DIGITS = 15
 
 
 def suffix_of(cell: object) -> str:
     """The unit that is typed after a number."""
-    numeral = parse_numeral(cell) if isinstance(cell, str) else None
+    numeral = parse_numeral(cell) if isinstance(cell, str) and not cell.isdigit() else None
     return numeral.suffix if numeral else ""
 
 
@@ -30,12 +30,19 @@ class Notation:
     def number(self, line: Number, cell: object) -> float:
         if not isinstance(cell, str):
             return line.number(cell)
+        if (
+            len(cell) < _MOST_DIGITS
+            and cell.isascii()
+            and cell.isdigit()
+            and line.least <= int(cell) <= line.most
+        ):
+            return float(cell)  # As most cells are.
         if (line, cell) not in self._known:
             self._known[line, cell] = self._read(line, cell)
         return self._known[line, cell]
 
     def _read(self, line: Number, text: str) -> float:
-        numeral = parse_numeral(CURRENCY.sub("", text) if line.unit is Unit.MONEY else text)
+        numeral = parse_numeral(price_terms(text).rest if line.unit is Unit.MONEY else text)
         if not numeral or not numeral.ambiguous:
             return line.read_numeral(text, numeral)
         marks = self._decimal_marks
@@ -51,7 +58,7 @@ class Notation:
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        numerals = filter(None, (parse_numeral(CURRENCY.sub("", text)) for text in set(self._number_texts())))
+        numerals = filter(None, (parse_numeral(price_terms(text).rest) for text in set(self._number_texts())))
         return {mark for numeral in numerals if len(numeral.readings) == 1 for mark in numeral.readings}
 
     def _number_texts(self) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from xlfuncs.files.tables.grid import Grid, Row, value_of
 from xlfuncs.plan.system import System
@@ -46,6 +47,16 @@ class PlanTable:
     """The format of the workbook of ours that it stands in or was exported from, if any."""
     system: System | None = None
     """That of a job sheet of ours."""
+    has_formulas: bool = False
+    units: dict[str, str] = field(default_factory=dict)
+    """By column, the unit that a heading or a title gives to its bare numbers."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """By column, what to say at its first bare number. It is then in `doubted`."""
+    doubted: set[str] = field(default_factory=set)
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [text_of(cell) for cell in self.header.cells]
 
     def column(self, position: int) -> Iterator[object]:
         return (row.cells[position] for row in self.rows if position < len(row.cells))

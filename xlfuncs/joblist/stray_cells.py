@@ -15,13 +15,20 @@ from xlfuncs.joblist.plan_table import KEY_COLUMNS, Messages, PlanTable, text_of
 _UNITS = {unit.upper() for unit in (*SIZES, Unit.ROWS, Unit.ADDRESSES)}
 
 
-def check_rows(table: PlanTable, messages: Messages) -> None:
+def check_rows(table: PlanTable, messages: Messages) -> list[Row]:
+    """Returns the rows that it takes off the table's end."""
+    footer = []
     if not table.own_format:
         _check_titles(table, messages)
-        messages.warnings += _drop_footer(table)
+        footer = _drop_footer(table)
+        messages.warnings += (
+            f"{table.place(row)}: {quoted(_filled(row)[0])} looks like a title or footer, and is not read"
+            for row in footer
+        )
         _refuse_row_of_units(table)
     messages.problems += _shifted_rows(table)
     messages.warnings += _unread_cells(table)
+    return footer
 
 
 def _filled(row: Row) -> list[str]:
@@ -46,7 +53,7 @@ def _check_titles(table: PlanTable, messages: Messages) -> None:
             messages.warnings.append(f"{place}, so it is taken for a title, and is not read")
 
 
-def _drop_footer(table: PlanTable) -> list[str]:
+def _drop_footer(table: PlanTable) -> list[Row]:
     """Lone cells after a gap are a footer, or the title of the next table."""
     rows = table.rows
     start = len(rows)
@@ -55,10 +62,7 @@ def _drop_footer(table: PlanTable) -> list[str]:
     for at in range(start, len(rows)):
         if rows[at].number > rows[at - 1].number + 1:
             table.rows = rows[:at]
-            return [
-                f"{table.place(row)}: {quoted(_filled(row)[0])} looks like a title or footer, and is not read"
-                for row in rows[at:]
-            ]
+            return rows[at:]
     return []
 
 
@@ -78,7 +82,7 @@ def _refuse_row_of_units(table: PlanTable) -> None:
         ):
             raise FileError(
                 f"{table.place(row)}: a row of units, such as {quoted(units[0])}, is not read; delete it, "
-                "and write 500 GB in one cell"
+                "and put each unit in its heading, as in free (GB)"
             )
 
 
@@ -138,7 +142,7 @@ def _unread_cells(table: PlanTable) -> Iterator[str]:
             if position not in headed and not is_blank(cell):
                 headed.add(position)
                 yield f"{table.place(row)}, column {position + 1}: has no heading, so it is not carried over"
-        for position, name in table.worked_out.items() if table.grid.sheet else ():
+        for position, name in table.worked_out.items() if table.has_formulas else ():
             cell = row.cells[position] if position < len(row.cells) else None
             if not isinstance(cell, Formula) and not is_blank(cell):
                 yield f"{table.place(row)}, column {name}: was typed over a formula, and is not carried over"

@@ -1,12 +1,16 @@
 """Opens a file of tables by what it holds, not by its name."""
 
+import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from xlfuncs.errors import FileError
 from xlfuncs.files.tables.csv_file import read_csv
 from xlfuncs.files.tables.grid import Book
+from xlfuncs.files.tables.limits import LARGEST_PART, LARGEST_TEXT
+from xlfuncs.files.text import decoded
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xltx", ".xltm")
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods")
@@ -16,24 +20,28 @@ _OLE = b"\xd0\xcf\x11\xe0"
 
 @contextmanager
 def open_book(path: Path, encoding: str | None, is_header: Callable[[list[object]], bool]) -> Iterator[Book]:
+    """The file is opened once, since a pipe gives its start only once."""
     suffix = path.suffix.lower()
     try:
         with path.open("rb") as file:
             start = file.read(len(_ZIP))
+            if not start:
+                raise FileError(f"{path}: is empty")
+            if suffix == ".xlsb":
+                raise FileError(f"{path}: .xlsb files cannot be read; save it as .xlsx or CSV")
+            if start in (_ZIP, _OLE) or suffix in WORKBOOKS:
+                whole = file if file.seekable() else io.BytesIO(start + file.read(LARGEST_PART))
+                yield _workbook(path, whole, is_zip=start == _ZIP)
+            else:
+                text = decoded(start + file.read(LARGEST_TEXT), path, encoding, LARGEST_TEXT)
+                yield Book([read_csv(path, text, is_header)], {}, {}, text=text)
     except OSError as error:
         raise FileError(f"{path}: cannot be read ({error.strerror})") from error
-    if not start:
-        raise FileError(f"{path}: is empty")
-    if suffix in OTHER_SPREADSHEETS:
-        raise FileError(f"{path}: {suffix} files cannot be read; save it as .xlsx or CSV")
-    if start == _OLE:
-        raise FileError(
-            f"{path}: is password-protected, or an old .xls file; save it as .xlsx with no password"
-        )
-    if start == _ZIP or suffix in WORKBOOKS:
-        from xlfuncs.files.tables.xlsx_file import open_xlsx  # CSV files need not wait for openpyxl to load.
 
-        with open_xlsx(path) as book:
-            yield book
-    else:
-        yield Book([read_csv(path, encoding, is_header)], {}, {})
+
+def _workbook(path: Path, file: IO[bytes], *, is_zip: bool) -> Book:
+    # CSV files need not wait for these to load.
+    from xlfuncs.files.tables.other_workbooks import read_values
+    from xlfuncs.files.tables.xlsx_file import read_xlsx
+
+    return (read_xlsx(path, file) if is_zip else None) or read_values(path, file, is_zip=is_zip)

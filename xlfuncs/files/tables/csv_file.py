@@ -10,19 +10,16 @@ from pathlib import Path
 
 from xlfuncs.errors import FileError
 from xlfuncs.files.tables.grid import Grid, Row
-from xlfuncs.files.text import read_text
 
-LARGEST_FILE = 50_000_000
 HEADER_WITHIN = 100
-_SEPARATORS = ",;\t"
+_SEPARATORS = ",;\t|"
 # A draft guards such text from Excel with an apostrophe.
 FORMULA_MARKS = ("=", "+", "-", "@")
 _GUARDED = tuple(f"'{mark}" for mark in FORMULA_MARKS)
 
 
-def read_csv(path: Path, encoding: str | None, is_header: Callable[[list[object]], bool]) -> Grid:
+def read_csv(path: Path, text: str, is_header: Callable[[list[object]], bool]) -> Grid:
     """The separator is the one under which a header shows, since a title may hold any of them."""
-    text = read_text(path, encoding, LARGEST_FILE)
     if not text.strip():
         raise FileError(f"{path}: is empty")
     declared = re.match(r'"?sep=([^\r\n" ])"?[ \t,;]*(?=[\r\n])', text, re.IGNORECASE)
@@ -54,7 +51,8 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
                 raise FileError(
                     f"{path}, row {number}: a quote opens here and never closes; is the file cut off?"
                 )
-            if "".join(cells).strip():
+            # A line of dashes is the rule under the header of a printed table.
+            if "".join(cells).strip().strip("-=:+ "):
                 yield Row(number, [cell[1:] if cell.startswith(_GUARDED) else cell for cell in cells])
     except csv.Error as error:
         raise FileError(f"{path}, row {number + 1}: is not CSV that can be read ({error})") from error

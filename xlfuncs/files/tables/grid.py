@@ -1,9 +1,13 @@
 """Rows of cells, from a CSV file or from a sheet, with what a sheet knows beyond the value."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from xlfuncs.errors import FileError
 
 
 class Percent(float):
@@ -11,17 +15,16 @@ class Percent(float):
 
 
 class Labelled(float):
-    """A number that its cell shows with a word after it, as 400 with the format 0 "GB"."""
+    """A number whose format shows a word beside it or divides it, as 0.0,," MB" does."""
 
     label: str
-    shown: float
-    """Less than the value where the format divides it by thousands."""
+    divisor: float
 
 
 class Formula(NamedTuple):
     text: str
-    stored: Callable[[], object]
-    """Gives the stored value, or None where there is none. It costs a second pass over the sheet."""
+    stored: object
+    """None where the file holds no value for it."""
 
 
 class Italic(NamedTuple):
@@ -54,9 +57,50 @@ class Book(NamedTuple):
     properties: dict[str, object]
     extras: dict[str, int]
     """How many of each thing it holds besides cells."""
+    text: str = ""
+    """All of a text file."""
+    values_only: bool = False
+    """Whether it is a workbook whose formulas and formats cannot be had."""
+    unseen: Sequence[str] = ()
+    """What such a workbook holds somewhere, which would change a value if it stood in a table."""
+    doubts: Sequence[str] = ()
+    """The same, for what seldom stands in a table."""
+
+
+class Merge(NamedTuple):
+    first_row: int
+    last_row: int
+    position: int
 
 
 def value_of(cell: object) -> object:
     if isinstance(cell, Formula):
-        return cell.stored()
+        return cell.stored
     return cell.value if isinstance(cell, Italic) else cell
+
+
+def filled_down(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
+    """A cell merged down several rows stands for each of them; read as blank, it would be a default."""
+    starting = defaultdict(list)
+    for merge in merges:
+        starting[merge.first_row].append(merge)
+    carried: dict[int, tuple[int, object]] = {}
+    for number, cells in rows:
+        for position, (last_row, cell) in carried.items():
+            if number <= last_row:
+                cells += [None] * (position + 1 - len(cells))
+                cells[position] = cell
+        for merge in starting.get(number, ()):
+            if merge.position < len(cells):
+                carried[merge.position] = (merge.last_row, cells[merge.position])
+        yield Row(number, cells)
+
+
+@contextmanager
+def damage_reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileError:
+        raise
+    except Exception as error:  # The readers let through whatever zipfile, zlib or an XML parser raises.
+        raise FileError(f"{path}: is damaged, truncated or not a workbook; save it again as .xlsx") from error

@@ -1,22 +1,26 @@
-"""The sheets of a workbook as grids. No formula is calculated and no macro is run."""
+"""The sheets of an .xlsx workbook as grids, with formulas and formats. Nothing is calculated or run."""
 
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
-import openpyxl
+from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import range_boundaries
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, ROW_TAG, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from xlfuncs.calc.units import SIZES
 from xlfuncs.errors import FileError
-from xlfuncs.files.tables.grid import Book, Formula, Grid, Italic, Labelled, Percent, Row
+from xlfuncs.files.tables.grid import Book, Formula, Grid, Italic, Merge, Row, damage_reported, filled_down
+from xlfuncs.files.tables.limits import LAST_ROW, MOST_CELLS, refuse_large_parts, too_large
+from xlfuncs.files.tables.number_formats import as_shown
 
-LARGEST_UNPACKED = 1_000_000_000
 # Each is known by a part's name, and perhaps by a mark in that part.
 _EXTRAS = {
     "cell comments": (r"xl/.*comments?\d*\.xml", b""),
@@ -26,146 +30,153 @@ _EXTRAS = {
     "hyperlinks": (r"xl/worksheets/_rels/.+", b"/hyperlink"),
     "macros": (r"xl/vbaProject\.bin", b""),
 }
-_PERCENT = 0.01
-_LITERAL = re.compile(r'"[^"]*"|\\.')
 _MERGE = re.compile(rb"mergeCell ref=.([A-Z]+[0-9]+:[A-Z]+[0-9]+)[^0-9]")
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
 # LibreOffice saves a typed TRUE as this formula.
 _FLAG_FORMULAS = {"=TRUE()": True, "=FALSE()": False}
+# Enough to see that an oversized sheet holds no table of ours, and so may be passed over.
+_ROWS_OF_AN_OVERSIZED_SHEET = 500
 
 
-@contextmanager
-def open_xlsx(path: Path) -> Iterator[Book]:
-    with path.open("rb") as file, path.open("rb") as again, warnings.catch_warnings():
+def read_xlsx(path: Path, file: IO[bytes]) -> Book | None:
+    """None if openpyxl cannot make out the package. A sheet is parsed only as its rows are asked for."""
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")
-        with _damage_reported(path):
-            archive = ZipFile(file)
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-                raise FileError(f"{path}: unpacks to more than the limit of 1 GB")
-            extras = {
-                kind: sum(
-                    not mark or mark in archive.read(name)
-                    for name in archive.namelist()
-                    if re.fullmatch(names, name)
-                )
-                for kind, (names, mark) in _EXTRAS.items()
-            }
-            book: Any = openpyxl.load_workbook(file, read_only=True, keep_links=False)
-        values = cache(
-            partial(openpyxl.load_workbook, again, read_only=True, data_only=True, keep_links=False)
-        )
-        grids = []
-        for sheet in book.worksheets:
-            rows = _rows(path, sheet, _StoredValues(path, values, sheet.title))
-            grids.append(Grid(path, rows, sheet.title, hidden=sheet.sheet_state != "visible"))
-        yield Book(grids, {entry.name: entry.value for entry in book.custom_doc_props}, extras)
+        try:
+            package = _Package(path, file)
+        except FileError:
+            raise
+        except Exception:  # openpyxl lets through whatever zipfile, zlib or the XML parser raises.
+            return None
+    return Book(package.grids, package.properties, package.extras) if package.grids else None
 
 
-@contextmanager
-def _damage_reported(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever zipfile, zlib or the XML parser raises.
-        raise FileError(f"{path}: is damaged, truncated or not an .xlsx workbook; save it again") from error
+class _Package:
+    """openpyxl's parts, used singly: `load_workbook` gives a formula or its stored value, never both."""
+
+    def __init__(self, path: Path, file: IO[bytes]) -> None:
+        reader: Any = ExcelReader(file, read_only=True, keep_links=False)
+        self.path = path
+        self.archive: ZipFile = reader.archive
+        refuse_large_parts(path, self.archive)
+        reader.read_manifest()
+        reader.read_workbook()
+        reader.read_custom()
+        self.workbook = reader.wb
+        apply_stylesheet(self.archive, self.workbook)
+        self.style = cache(self._style)
+        part = reader.package.find(SHARED_STRINGS)
+        self.strings = list(self._strings(part.PartName[1:])) if part else []
+        self.properties = {entry.name: entry.value for entry in self.workbook.custom_doc_props}
+        self.extras = {kind: self._count(*signs) for kind, signs in _EXTRAS.items()}
+        self.grids = [
+            Grid(
+                path,
+                self._rows(sheet.name, self.archive.getinfo(link.target).filename),
+                sheet.name,
+                hidden=sheet.state != "visible",
+            )
+            for sheet, link in reader.parser.find_sheets()
+            if link.Type.endswith("/worksheet")
+        ]
+
+    def _count(self, names: str, mark: bytes) -> int:
+        parts = (name for name in self.archive.namelist() if re.fullmatch(names, name))
+        return sum(not mark or mark in self.archive.read(name) for name in parts)
+
+    def _strings(self, part: str) -> Iterator[str]:
+        """openpyxl's own table drops the escape that keeps a typed _x000A_ from being a line break."""
+        with self.archive.open(part) as xml:
+            for _, element in iterparse(xml):
+                if element.tag == _STRING:
+                    yield _text(element)
+                    element.clear()
+
+    def _style(self, number: int) -> tuple[str, bool]:
+        """Its number format, and whether it is italic."""
+        try:
+            style = self.workbook._cell_styles[number]
+            custom = style.numFmtId - BUILTIN_FORMATS_MAX_SIZE
+            code = (
+                self.workbook._number_formats[custom] if custom >= 0 else BUILTIN_FORMATS.get(style.numFmtId)
+            )
+        except IndexError:  # Reporting tools leave the tables of styles empty.
+            return "General", False
+        fonts = self.workbook._fonts
+        return code or "General", style.fontId < len(fonts) and bool(fonts[style.fontId].i)
+
+    def _rows(self, sheet: str, part: str) -> Iterator[Row]:
+        with damage_reported(self.path):
+            merges, cells = self._survey(part)
+            yield from filled_down(self._parsed_rows(sheet, part, cells > MOST_CELLS), merges)
+
+    def _survey(self, part: str) -> tuple[list[Merge], int]:
+        """The merged ranges, which stand after the rows, and about how many cells there are."""
+        ranges: set[bytes] = set()
+        cells, tail = 0, b""
+        with self.archive.open(part) as xml:
+            while cells <= MOST_CELLS and (chunk := xml.read(1 << 20)):
+                ranges.update(_MERGE.findall(tail + chunk))
+                cells += chunk.count(b"<c ") + chunk.count(b"<c>")
+                tail = chunk[-64:]
+        bounds: list[Any] = [range_boundaries(reference.decode()) for reference in ranges]
+        return [Merge(first, last, column - 1) for column, first, _, last in bounds], cells
+
+    def _parsed_rows(self, sheet: str, part: str, oversized: bool) -> Iterator[Row]:
+        parser: Any = _CellParser(self)
+        spanned = 0
+        with self.archive.open(part) as xml:
+            for count, element in enumerate(each for _, each in iterparse(xml) if each.tag == ROW_TAG):
+                number, found = parser.parse_row(element)
+                element.clear()
+                by_column = {column: cell for column, cell in found if cell is not None}
+                spanned += (width := max(by_column, default=0))
+                if (
+                    number > LAST_ROW
+                    or spanned > MOST_CELLS
+                    or (oversized and count > _ROWS_OF_AN_OVERSIZED_SHEET)
+                ):
+                    raise too_large(self.path, sheet)
+                if by_column:
+                    yield Row(number, list(map(by_column.get, range(1, width + 1))))
 
 
-class _StoredValues:
-    """Follows a sheet's stored values, only as far down as somebody asks."""
+class _CellParser(WorkSheetParser):
+    def __init__(self, package: _Package) -> None:
+        workbook = package.workbook
+        super().__init__(None, package.strings, True, workbook.epoch, workbook._date_formats)  # type: ignore[arg-type]
+        self._style = package.style
 
-    def __init__(self, path: Path, load: Any, title: str) -> None:
-        self._path = path
-        self._rows: list[list[object]] = []
-        self._unread = self._read(load, title)
-
-    def _read(self, load: Any, title: str) -> Iterator[list[object]]:
-        sheet = load()[title]
-        sheet.reset_dimensions()
-        for cells in sheet.iter_rows():
-            yield ["" if cell.value is None and cell.data_type == "str" else _value(cell) for cell in cells]
-
-    def at(self, row: int, column: int) -> object:
-        with _damage_reported(self._path):
-            while len(self._rows) < row:
-                self._rows.append(next(self._unread))
-        return self._rows[row - 1][column]
-
-
-def _rows(path: Path, sheet: Any, stored: _StoredValues) -> Iterator[Row]:
-    with _damage_reported(path):
-        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-        merged_down_to = _merges(sheet)
-        carried: dict[int, tuple[int, object]] = {}
-        for number, source in enumerate(sheet.iter_rows(), 1):
-            cells = [_cell(cell, stored) for cell in source]
-            if not any(cell is not None for cell in cells):
-                continue
-            # A cell merged down several rows stands for each of them; read as blank, it would be a default.
-            for column, (last_row, cell) in carried.items():
-                if number <= last_row:
-                    cells += [None] * (column + 1 - len(cells))
-                    cells[column] = cell
-            for column, last_row in merged_down_to.get(number, ()):
-                if column < len(cells):
-                    carried[column] = (last_row, cells[column])
-            yield Row(number, cells)
+    def parse_cell(self, element: Any) -> Any:
+        """The column's number, and the cell as a grid holds it."""
+        if (inline := element.find(INLINE_STRING)) is not None:
+            element.remove(inline)  # openpyxl takes ten times as long over it.
+        parsed = super().parse_cell(element)
+        value: Any = parsed["value"] if inline is None else _text(inline)
+        number_format, is_italic = self._style(parsed["style_id"] or 0)
+        if element.get("t") == "str":
+            value = _unescaped(value or "")
+        elif type(value) in (int, float):
+            value = as_shown(value, number_format)
+        if element.find(FORMULA_TAG) is not None:
+            formula = self.parse_formula(element)  # type: ignore[no-untyped-call]
+            text = str(getattr(formula, "text", formula))
+            value = _FLAG_FORMULAS.get(text, Formula(text, value))
+        elif is_italic and value is not None:
+            value = Italic(value)
+        return parsed["column"], value
 
 
-def _cell(cell: Any, stored: _StoredValues) -> object:
-    if cell.value is None:
-        return None
-    if cell.data_type == "f":
-        text = str(getattr(cell.value, "text", cell.value))
-        return _FLAG_FORMULAS.get(text, Formula(text, partial(stored.at, cell.row, cell.column - 1)))
-    return Italic(_value(cell)) if cell.font.i else _value(cell)
-
-
-def _value(cell: Any) -> object:
-    if isinstance(cell.value, str):
-        # openpyxl leaves Excel's escapes of control characters as they are.
-        return re.sub(r"_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), cell.value)
-    if cell.data_type != "n" or cell.value is None:
-        return cell.value
-    word, divisor = _shown_after(cell.number_format)
-    if divisor == _PERCENT:
-        return Percent(cell.value)
-    if not word:
-        return cell.value
-    labelled = Labelled(cell.value)
-    labelled.label, labelled.shown = word, cell.value / divisor
-    return labelled
-
-
-@cache
-def _shown_after(number_format: str) -> tuple[str, float]:
-    """The word that a format adds, and what it divides by: 1,000 for each comma after the digits."""
-    sections = re.sub(r"\[.*?]|[_*].", "", number_format).split(";")
-    section = next(
-        (each for each in sections if re.search("[0#?]|General", _LITERAL.sub("", each))), sections[0]
+def _text(string: Any) -> str:
+    """A string's plain text and runs, without its phonetic guides."""
+    pieces = (
+        piece.findtext(_TEXT) if piece.tag == _RUN else piece.text
+        for piece in string
+        if piece.tag in (_TEXT, _RUN)
     )
-    codes = _LITERAL.sub("", section)
-    if "%" in codes:
-        return "%", _PERCENT
-    word = " ".join(re.findall(r"[^\W\d]+|%", "".join(_LITERAL.findall(section)).replace("\\", "")))
-    commas = re.search(r"[0#](,+)(?![,0#?])", codes)
-    if not commas:
-        return word, 1
-    # A word such as M or B, for billions, only undoes the division.
-    is_size = len(word) > 1 and word.upper() in map(str.upper, SIZES)
-    return (word, 1000 ** len(commas[1])) if is_size else ("", 1)
+    return _unescaped("".join(filter(None, pieces)))
 
 
-def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the column and last row of each merged range. Streaming openpyxl omits them."""
-    ranges: set[bytes] = set()
-    with sheet._get_source() as xml:
-        tail = b""
-        while chunk := xml.read(1 << 20):
-            ranges.update(_MERGE.findall(tail + chunk))
-            tail = chunk[-64:]
-    merges: dict[int, list[tuple[int, int]]] = {}
-    for reference in ranges:
-        bounds: Any = range_boundaries(reference.decode())
-        column, first_row, _, last_row = bounds
-        merges.setdefault(first_row, []).append((column - 1, last_row))
-    return merges
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text

@@ -1,0 +1,99 @@
+"""Fresh files replace just the values that they give."""
+
+from dataclasses import replace
+
+import pytest
+
+from xlfuncs import FileError, read_plan
+from xlfuncs.joblist.whole_plan import read_fresh
+
+PLAN = """job,system,container,rows,row_bytes,lob_bytes,data_files,cpu_vps,keep_days,note
+docs,informix,DW,1000,400,7,2,2,90,mine
+logs,other,Disk,,,,,,,
+container,free,price,free_source
+DW,1 TB,0.4,forecast
+Disk,2 TB,,forecast
+container,date,change
+DW,2027-06-01,1 TB
+DW,2027-09-01,1 TB
+"""
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    path = tmp_path_factory.mktemp("old") / "plan.csv"
+    path.write_text(PLAN)
+    return read_plan(path)
+
+
+@pytest.fixture
+def fresh(plan, tmp_path):
+    def lay_over(text):
+        (tmp_path / "fresh.csv").write_text(text)
+        return read_fresh(plan, [tmp_path / "fresh.csv"])
+
+    return lay_over
+
+
+def test_no_files_change_nothing(plan):
+    assert read_fresh(plan, []) == (plan, frozenset())
+
+
+def test_a_jobs_figure(plan, fresh):
+    new, measured = fresh("job,rows\nDOCS,2000\n")
+    docs = replace(plan.jobs[0], inputs={**plan.jobs[0].inputs, "rows": 2000})
+    assert (new, measured, new.warnings) == (replace(plan, jobs=(docs, plan.jobs[1])), frozenset(), ())
+
+
+def test_a_data_file_gives_the_volume_and_leaves_what_was_typed(fresh, tmp_path):
+    (tmp_path / "docs.unl").write_text("1|a|\n2|b|\n3|c|\n")
+    job = fresh("job,data\ndocs,docs.unl\n").plan.jobs[0]
+    assert (job.inputs["rows"], job.inputs["row_bytes"], job.keep_days) == (3, 400, 90)
+    assert "rows" in [origin.input for origin in job.origins]
+
+
+def test_a_target_follows_its_container(fresh):
+    new = fresh("job,container\nlogs,DW\n").plan
+    assert new.jobs[1].target_container == "DW"
+    assert [(each.name, each.unit, each.free) for each in new.containers][1] == ("Disk", None, 2e12)
+
+
+def test_a_whole_new_job(fresh):
+    new = fresh("job,system,kept_bytes\nmail,other,1 GB\nlogs,,2 GB\n").plan
+    assert [(job.name, job.inputs["kept_bytes"]) for job in new.jobs[1:]] == [("logs", 2e9), ("mail", 1e9)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("job,rows\ndoc,1\n", "the plan has no job 'doc'; did you mean docs?"),
+        ("job,system,rows\nnew,multiload,1\n", "using_bytes is required"),
+        ("job,rows\ndocs,1\ndocs,2\n", "two jobs are named"),
+        ("job,every_days\ndocs,once\n", "keep_days"),
+    ],
+)
+def test_a_refusal(fresh, text, words):
+    with pytest.raises(FileError, match=words):
+        fresh(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["container,free\ndw,900 GB\n", "DatabaseName,MaxPerm,CurrentPerm\ndw,900000000000,0\nHR,9,1\n"]
+)
+def test_free_space(fresh, text):
+    new, measured = fresh(text)
+    assert [(each.name, each.free, each.price, each.free_source) for each in new.containers] == [
+        ("DW", 9e11, 0.4, "measured"),
+        ("Disk", 2e12, None, "forecast"),
+    ]
+    assert measured == {"DW"}
+
+
+def test_a_price_is_no_measurement(fresh):
+    new, measured = fresh("container,price\nDW,0.5\n")
+    assert (new.containers[0].price, new.containers[0].free, measured) == (0.5, 1e12, frozenset())
+
+
+def test_a_change_replaces_that_of_the_same_day(fresh):
+    new = fresh("container,date,change\nDW,2027-06-01,3 TB\nDisk,2027-06-01,4 TB\n").plan
+    assert [change.change for change in new.changes] == [1e12, 3e12, 4e12]

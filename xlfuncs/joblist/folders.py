@@ -1,0 +1,111 @@
+"""The files of a plan, named or found in its folders, and what is to be said of each."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from xlfuncs.files.paths import expand, real_path
+from xlfuncs.files.references import FileCache
+from xlfuncs.files.stream import Progress
+from xlfuncs.files.tables.book import OTHER_SPREADSHEETS, WORKBOOKS
+from xlfuncs.joblist.cells import Record
+from xlfuncs.joblist.files import NO_TABLE, PlanFile, read_file
+from xlfuncs.joblist.plan_table import Kind, Messages, PlanTable
+from xlfuncs.joblist.space_reports import ReportedSpace
+
+HEADERS = (
+    "a job list has the columns job and system; capacity, container and free; "
+    "changes, container, date and change; settings, setting and value"
+)
+_TABLE_FILES = (".csv", ".tsv")
+_MAYBE_TABLE_FILES = (".txt", *WORKBOOKS, *OTHER_SPREADSHEETS)
+# In a folder, these count only if they are reports of free space.
+_MAYBE_REPORTS = ("", ".out", ".rpt", ".lst", ".log")
+_LARGEST_SUCH_REPORT = 5_000_000
+
+
+class PlanFiles:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        encoding: str | None,
+        progress: Progress,
+        output: Path | None = None,
+        *,
+        fresh: bool = False,
+    ) -> None:
+        self.messages = Messages()
+        self.cache = FileCache(encoding, progress)
+        self._files: list[PlanFile] = []
+        self._in_folders: set[Path] = set()
+        found = [
+            (path, named)
+            for path, named in expand(paths, recursive=False)
+            if named or path.suffix.lower() in (*_TABLE_FILES, *_MAYBE_TABLE_FILES) or _may_be_a_report(path)
+        ]
+        for done, (path, named) in enumerate(found):
+            progress(f"Reading {path.name}", done, len(found))
+            file = read_file(path, encoding, fresh=fresh)
+            if named or file.is_report or path.suffix.lower() not in _MAYBE_REPORTS:
+                self._files.append(file)
+            if not named:
+                self._in_folders.add(path)
+        self._leave_out_own_output(output)
+
+    def tables(self, kind: Kind) -> list[PlanTable]:
+        return [table for file in self._files for table in file.tables if table.kind is kind]
+
+    def records(self, kind: Kind) -> list[Record]:
+        return [record for file in self._files for record in file.records if record.table.kind is kind]
+
+    def spaces(self) -> list[ReportedSpace]:
+        return [space for file in self._own_files() for space in file.spaces]
+
+    def gather_messages(self) -> Messages:
+        """Call it last: reading a record adds to its file's messages."""
+        messages = self.messages
+        for file in self._own_files():
+            messages.problems += file.messages.problems
+            if file.tables or file.is_report:
+                messages.warnings += file.messages.warnings
+            elif file.messages.problems:
+                continue
+            elif file.path in self._in_folders and file.path.suffix.lower() not in _TABLE_FILES:
+                messages.warnings.append(f"{file.path}: {NO_TABLE}, and is passed over")
+            else:
+                messages.problems.append(f"{file.path}: no table found; {HEADERS}")
+        return messages
+
+    def _own_files(self) -> list[PlanFile]:
+        """Less those in a folder that are a job's script or data."""
+        return [
+            file
+            for file in self._files
+            if file.tables
+            or file.path not in self._in_folders
+            or real_path(file.path) not in self.cache.named
+        ]
+
+    def _leave_out_own_output(self, output: Path | None) -> None:
+        """A workbook that was built into the folder of its job lists would list every job twice."""
+        built = [file for file in self._files if file.generated and file.path in self._in_folders]
+        if not built:
+            return
+        listed = set().union(*(_job_names(file) for file in self._files if file not in built))
+        for file in built:
+            is_output = output and real_path(output) == real_path(file.path)
+            if listed & _job_names(file) or (listed and is_output):
+                self._files.remove(file)
+                self.messages.warnings.append(
+                    f"{file.path}: was built from job lists, so they are read and it is not"
+                )
+
+
+def _may_be_a_report(path: Path) -> bool:
+    with suppress(OSError):
+        return path.suffix.lower() in _MAYBE_REPORTS and path.stat().st_size <= _LARGEST_SUCH_REPORT
+    return False
+
+
+def _job_names(file: PlanFile) -> set[str]:
+    return {record.text("job") for record in file.records if record.table.kind is Kind.JOBS} - {""}

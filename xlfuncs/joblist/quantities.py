@@ -1,0 +1,179 @@
+"""A cell's number, with its unit from the cell, its format, a unit column, a heading or a title."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from xlfuncs.calc.expression import round_half_up
+from xlfuncs.calc.inputs import Number, normalised
+from xlfuncs.calc.units import DECIMAL_SIZES, MAGNITUDES, SHORT_SIZES, TOO_LARGE, Unit, scale_of
+from xlfuncs.errors import SizingError, quoted
+from xlfuncs.files.tables.grid import Labelled, Percent
+from xlfuncs.joblist.columns import is_size, unit_column
+from xlfuncs.joblist.notation import Notation, suffix_of
+from xlfuncs.joblist.plan_table import Kind, PlanTable
+from xlfuncs.joblist.prices import price_terms
+from xlfuncs.plan.inputs import CapacityInputs
+
+# What a letter stands for in a format that divides by thousands, such as 0.0,,"M".
+_THOUSANDS = MAGNITUDES | {"g": 10**9, "b": 10**9, "t": 10**12, "p": 10**15}
+
+
+@dataclass
+class Quantity:
+    """The reading of one cell."""
+
+    line: Number
+    column: str
+    table: PlanTable
+    notation: Notation
+    unit_beside: str
+    warn: Callable[[str, str], None]
+    is_plain_bytes: bool = False
+    currency: str = ""
+    per_size: str = ""
+
+    def read(self, cell: object) -> float:
+        line = self.line
+        if isinstance(cell, Labelled | Percent) and self.table.own_format >= 2:
+            cell = self._without_format(cell)
+        if line.unit is Unit.MONEY:
+            return self._price(cell)
+        if isinstance(cell, Labelled):
+            cell = self._as_shown(cell)
+        if not isinstance(cell, Percent) and not suffix_of(cell) and not self.unit_beside:
+            cell = self._with_the_columns_unit(cell)
+        if is_size(line):
+            return self._size(cell)
+        is_percentage = isinstance(cell, Percent) or suffix_of(cell) == "%"
+        if line.unit is Unit.SHARE and not is_percentage:
+            return self._bare_share(cell)
+        if line.unit is Unit.FACTOR and is_percentage:
+            return self._percentage_as_factor(cell)
+        return self.notation.number(line, cell)
+
+    def _without_format(self, cell: Labelled | Percent) -> object:
+        """The formulas of our own workbook cannot see a format, so neither may we."""
+        if isinstance(cell, Percent):
+            return cell if self.line.unit is Unit.SHARE else float(cell)
+        if self.line.unit is Unit.MONEY:
+            unit, agrees = "per GB", price_terms(cell.label).size.upper() in ("", "GB")
+        else:
+            unit = self.unit_beside or self.line.unit
+            shown = scale_of(cell.label, self.line.unit)
+            agrees = not shown or shown == (scale_of(unit, self.line.unit) or 1) * int(cell.divisor)
+        if not agrees:
+            self.warn(
+                self.column, f"its format shows {cell.label}, but {quoted(float(cell))} is read as {unit}"
+            )
+        return float(cell)
+
+    def _as_shown(self, cell: Labelled) -> object:
+        line, label, shown = self.line, re.sub("[$€£¥]", "", cell.label).strip(), cell / cell.divisor
+        if not label or normalised(label).rstrip("s") in (word.rstrip("s") for word in line.name.split("_")):
+            # Under a heading that has the unit, it is the figure on show that the unit goes with.
+            return shown if self.column in self.table.units else float(cell)
+        if cell.divisor == 1 or (label.upper() in DECIMAL_SIZES and label.upper() != "B"):
+            return _with_unit(shown, label)
+        if _THOUSANDS.get(label.lower(), cell.divisor) != cell.divisor or label.lower().endswith("ib"):
+            raise SizingError(
+                f"{line.name} shows as {shown:.15g} {label} but holds {quoted(float(cell))}, which is "
+                "another amount; type the one that is meant, with its unit, in a cell with a plain format"
+            )
+        return float(cell)  # The word only undoes the division.
+
+    def _with_the_columns_unit(self, cell: object) -> object:
+        in_a_store = self.line.unit is Unit.ADDRESSES and self.table.kind is not Kind.JOBS
+        if in_a_store and self.column in self.table.doubts:
+            return cell  # A title's GB is not meant for addresses.
+        self._raise_the_columns_doubt()
+        unit = self.table.units.get(self.column)
+        if not unit or isinstance(cell, bool) or not isinstance(cell, str | int | float):
+            return cell
+        return _with_unit(cell, unit)
+
+    def _raise_the_columns_doubt(self) -> None:
+        if self.column in self.table.doubts and self.column not in self.table.doubted:
+            self.table.doubted.add(self.column)
+            self.warn(self.column, self.table.doubts[self.column])
+
+    def _size(self, cell: object) -> float:
+        line, beside, own = self.line, self.unit_beside, suffix_of(cell)
+        scale = scale_of(beside, line.unit)
+        if line.unit is Unit.ADDRESSES and scale is None:
+            raise SizingError(f"{line.name} counts addresses here, so its unit cannot be {quoted(beside)}")
+        if scale is None:
+            raise SizingError(
+                f"the unit of {line.name} must be B, KB to PB or KiB to PiB, not {quoted(beside)}"
+            )
+        has_unit_column = unit_column(self.column) in self.table.positions
+        if not own and (beside or (has_unit_column and not isinstance(cell, str))):
+            size = line.number(rounded_up(self._unbounded(cell) * float(scale), decimals=2))
+        else:
+            size = self.notation.number(line, cell)
+        if own and beside and scale_of(own, line.unit) != scale:
+            raise SizingError(f"{line.name} has two units, {own} and {beside}; keep one")
+        self.is_plain_bytes = line.unit is Unit.BYTES and scale_of(own or beside, Unit.BYTES) == 1
+        return size
+
+    def _price(self, cell: object) -> float:
+        typed = price_terms(cell if isinstance(cell, str) else "")
+        shown = price_terms(cell.label if isinstance(cell, Labelled) else "")
+        # Any other word in a format is taken for the name of a currency.
+        if re.search(r"/|\b(per|k|m|mio|c|ct|cts|cents?|p|[kmgtp]i?b)\b", shown.rest, re.IGNORECASE):
+            raise self.line.refusal(f"{quoted(cell)} {getattr(cell, 'label', '')}")
+        terms = typed.filled_from([shown, price_terms(self.table.units.get(self.column, ""))])
+        self.currency, self.per_size = terms.currency, terms.size
+        if not terms.size:
+            self._raise_the_columns_doubt()
+        price = self.notation.number(self.line, cell)
+        scale = terms.scale(self.line)
+        return float(Decimal(repr(price)) * scale.numerator / scale.denominator)
+
+    def _bare_share(self, cell: object) -> float:
+        name, share = self.line.name, self._unbounded(cell)
+        if abs(share) > 1:
+            raise SizingError(f"{name} {share:g} is ambiguous; write it with a % sign, as in 20%")
+        if share == 1 != self.line.default:
+            self.warn(self.column, f"{name} 1 is read as 100%; for one in a hundred write 1%")
+        return self.line.number(share)
+
+    def _percentage_as_factor(self, cell: object) -> float:
+        line = self.line
+        if line is CapacityInputs.skew and 0 <= (share := self._unbounded(cell)) < 1:
+            # A database reports skew as 1 - average / fullest.
+            return line.number(1 / (1 - share))
+        factor = self.notation.number(line, cell)
+        if factor < 1 and isinstance(cell, str) and line.most > 1:
+            self.warn(
+                self.column,
+                f"{line.name} {quoted(cell)} is read as {factor:g} times, which is less, not more",
+            )
+        return factor
+
+    def _unbounded(self, cell: object) -> float:
+        return self.notation.number(_any_number(self.line), cell)
+
+
+def rounded_up(amount: Any, decimals: int | None = None) -> Any:
+    """As a sheet rounds, which sees 15 digits. What is no such number is left for its input to refuse."""
+    if not isinstance(amount, float) or not abs(amount) < TOO_LARGE:
+        return amount
+    return float(math.ceil(float(f"{amount:.15g}") if decimals is None else round_half_up(amount, decimals)))
+
+
+@cache
+def _any_number(line: Number) -> Number:
+    unbounded = Number(line.label, Unit.FACTOR if line.unit is Unit.FACTOR else Unit.NONE, least=-math.inf)
+    unbounded.name, unbounded.rule = line.name, line.rule
+    return unbounded
+
+
+def _with_unit(number: float | str, unit: str) -> str:
+    # A fourth decimal keeps three from being read as a group of thousands.
+    digits = number.strip() if isinstance(number, str) else re.sub(r"(\.\d{3})$", r"\g<1>0", f"{number:.15g}")
+    return f"{digits}{'' if unit.lower() in SHORT_SIZES else ' '}{unit}"

@@ -1,0 +1,125 @@
+"""A report of free space, as a database or the operating system prints it, in place of a capacity table."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from xlfuncs.calc.units import Unit
+from xlfuncs.catalogue import VENDORS
+from xlfuncs.errors import FileError, SizingError, did_you_mean, quoted
+from xlfuncs.files.tables.grid import Row
+from xlfuncs.joblist.plan_table import Messages, text_of
+from xlfuncs.plan.inputs import MEASURED, CapacityInputs
+from xlfuncs.plan.plan import Container
+from xlfuncs.plan.scanning import Space, read_space_report
+from xlfuncs.plan.verdicts import METERED
+
+
+@dataclass(frozen=True)
+class ReportedSpace:
+    space: Space
+    place: str
+
+
+def read_report(text: str, where: Path | str, messages: Messages) -> list[ReportedSpace] | None:
+    """None if the text is no such report."""
+    try:
+        report = read_space_report(VENDORS, text)
+    except FileError as error:
+        raise FileError(*(f"{where}, {problem}" for problem in error.problems)) from error
+    if not report:
+        return None
+    messages.warnings += (f"{where}: {warning}" for warning in report.warnings)
+    return [ReportedSpace(space, f"{where}, line {space.line}") for space in report.spaces]
+
+
+def as_text(rows: Iterable[Row]) -> str:
+    """A sheet's rows with tabs between the cells, each on the line of its number."""
+    lines: list[str] = []
+    for row in rows:
+        lines += [""] * (row.number - 1 - len(lines))
+        lines.append("\t".join(" ".join(text_of(cell).split()) for cell in row.cells))
+    return "\n".join(lines) + "\n"
+
+
+def lay_reports_over(
+    containers: dict[str, Container],
+    spaces: Sequence[ReportedSpace],
+    typed: Mapping[str, set[str]],
+    messages: Messages,
+) -> set[str]:
+    """Gives the plan's containers their reported space, and returns those that got a figure.
+
+    `typed` has the columns that a capacity row gave, for each container.
+    """
+    by_name: dict[str, list[ReportedSpace]] = {}
+    for reported in spaces:
+        by_name.setdefault(_disk_key(reported.space.container), []).append(reported)
+    measured = set()
+    for key, container in containers.items():
+        columns = typed.get(key, set())
+        if container.unit is Unit.ADDRESSES or (container.free == METERED and "free" in columns):
+            continue
+        has_figure = "free" in columns
+        first_place = container.place
+        for reported in by_name.get(_disk_key(key), ()):
+            space = reported.space
+            if space.doubt and container.unit and not (has_figure and space.free is None):
+                messages.warnings.append(f"{reported.place}: {quoted(container.name)}: {space.doubt}")
+            if space.free is None:
+                continue
+            if not has_figure:
+                has_figure, first_place = True, reported.place
+            elif space.free != container.free:
+                messages.problems.append(
+                    f"{reported.place}: {quoted(container.name)} has {space.free:,} free here, but "
+                    f"{container.free:,.0f} at {first_place}; keep one of them"
+                )
+                continue
+            containers[key] = container = _with_space(container, reported, columns, messages)
+            measured.add(key)
+    messages.warnings += islice(_unreported(containers, by_name), 20)
+    return measured
+
+
+def _with_space(
+    container: Container, reported: ReportedSpace, typed: set[str], messages: Messages
+) -> Container:
+    space = reported.space
+    try:
+        free = CapacityInputs.free.number(space.free)
+        used = (
+            container.used
+            if space.used is None or "used" in typed
+            else CapacityInputs.used.number(space.used)
+        )
+    except SizingError as error:
+        messages.problems.append(f"{reported.place}: {error}")
+        return container
+    return replace(
+        container,
+        free=free,
+        used=used,
+        free_source=MEASURED,
+        unitless=container.unitless - {"free"},
+        place=container.place or reported.place,
+    )
+
+
+def _unreported(
+    containers: Mapping[str, Container], by_name: Mapping[str, list[ReportedSpace]]
+) -> Iterator[str]:
+    """A container that is still unknown may be a reported one by another spelling, or a folder on a disk."""
+    spare = {rows[0].space.container: rows[0] for rows in by_name.values()} if by_name else {}
+    for key, container in containers.items() if spare else ():
+        if container.free is None and container.unit is Unit.BYTES and _disk_key(key) not in by_name:
+            disks = [name for name in spare if _disk_key(key).startswith(_disk_key(name) + "/")]
+            hint = f"; is it on {max(disks, key=len)}?" if disks else did_you_mean(key, islice(spare, 2000))
+            if hint:
+                yield f"no report of free space lists {quoted(container.name)}{hint}"
+
+
+def _disk_key(name: str) -> str:
+    """D:\\ is the disk D:, and /data/ is /data."""
+    return name.casefold().replace("\\", "/").rstrip("/")
