@@ -58,8 +58,7 @@ class Evaluation:
             if not isinstance(step, Step):
                 continue
             if step.requires:
-                subject, rule, holds = step.requires[:3]
-                code = getattr(step.requires, "code", OUT_OF_RANGE)
+                subject, rule, holds, code = step.requires
                 given = self.column(subject, height)
                 for row, held in enumerate(self.column(holds, height)):
                     if not held:

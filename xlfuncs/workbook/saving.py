@@ -1,6 +1,6 @@
 """A new workbook, saved whole or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -15,32 +15,25 @@ from xlfuncs.files.output import replacing
 from xlfuncs.version import __version__
 
 
-class _Workbook(Workbook):  # type: ignore[misc]
-    """XlsxWriter cannot give a defined name its description, which Excel shows as a LAMBDA's help."""
-
-    name_descriptions: dict[str, str]
-
-    def _xml_data_element(self, tag: str, string: str, attributes: Any = ()) -> None:
-        if tag == "definedName" and (description := self.name_descriptions.get(dict(attributes)["name"])):
-            attributes = [*attributes, ("comment", description)]
-        super()._xml_data_element(tag, string, attributes)
-
-
 @contextmanager
-def new_workbook(path: Path, title: str, *, force: bool, streamed: bool = False) -> Iterator[Any]:
-    """A `streamed` workbook holds only the current row of each sheet, so write its rows in order."""
+def new_workbook(
+    path: Path, title: str, *, force: bool, streamed: bool = False, amend: Callable[[bytes], bytes] = bytes
+) -> Iterator[Any]:
+    """A `streamed` workbook holds only the current row of each sheet, so write its rows in order.
+
+    `amend` changes the finished file before it is saved.
+    """
     if path.suffix.lower() != ".xlsx":
         raise FileError(f"{path}: the name of a workbook must end in .xlsx, or Excel will not open it")
     with replacing(path, force=force) as scratch, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         # Zipped in memory, so that a failed write leaves no half-written zip open.
         content = BytesIO()
         options = {"constant_memory": True, "tmpdir": folder} if streamed else {"in_memory": True}
-        book = _Workbook(content, options)
-        book.name_descriptions = {}
+        book = Workbook(content, options)
         book.set_properties({"title": title, "comments": f"Made by xlfuncs {__version__}"})
         yield book
         try:
             book.close()
         except FileCreateError as error:
             raise OSError(*error.args[0].args) from error  # Which `replacing` reports.
-        scratch.write_bytes(content.getbuffer())
+        scratch.write_bytes(amend(content.getvalue()))

@@ -13,10 +13,6 @@ def _growth(label: str) -> Number:
     return Number(label, Unit.SHARE, default=0, least=-0.99, most=1)
 
 
-class _Fills(Requirement):
-    code = NO_ANSWER
-
-
 class Retention(Model):
     """What a series of runs keeps."""
 
@@ -45,10 +41,11 @@ class Filling(Model):
         if_(per_day > 0, larger(usable, 0) / per_day, 0),
         Unit.DAYS,
         # All the days of a shrinking flow add up to per_day / (1 - ratio).
-        requires=_Fills(
+        requires=Requirement(
             per_day,
             "enough to fill the space some day",
             any_of(usable < 0, all_of(per_day > 0, per_day + usable * (ratio - 1) > 0)),
+            NO_ANSWER,
         ),
     )
     nearest = Step(

@@ -1,0 +1,1 @@
+"""The functions as named LAMBDAs, and putting those into a workbook."""
