@@ -178,6 +178,8 @@ def the_one_for(owner: Path, candidates: Sequence[Path]) -> Path | None:
 
 def read_space_report(vendors: Iterable[Vendor], text: str) -> SpaceReport | None:
     """The first vendor's reading of the text, with each container once. Raises as a SpaceReader does."""
+    # Reports are often pasted from a terminal or a mail.
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\0", "")
     readers = (vendor.space_report for vendor in vendors if vendor.space_report)
     if not (report := next(filter(None, (read(text) for read in readers)), None)):
         return None

@@ -24,6 +24,7 @@ def spaces(text):
 @pytest.mark.parametrize(
     ("text", "free", "used", "rounded"),
     [
+        (GNU.replace(" ", "\xa0").replace("\n", "\r") + "a 9 6 3 64% /data", 3 * KIB, 6 * KIB, False),
         (GNU + "/dev/sda1 1000 600 350 64% /data", 350 * KIB, 600 * KIB, False),
         (
             "$ df\n" + GNU + "/dev/mapper/long-name\n   1000 600 350 64% /data\n$ exit",

@@ -43,7 +43,7 @@ def test_the_fullest_amp_decides():
 @pytest.mark.parametrize(
     "text",
     [
-        "DatabaseName,MaxPerm,CurrentPerm\nDW,5000000000,4900000000\n",
+        "DatabaseName,MaxPerm,CurrentPerm\nDW,5000000000,4900000000\nTotal,5000000000,4900000000\n",
         '1 June\n\n,DATABASENAME,Sum(CurrentPerm),Sum(MaxPerm)\n1,DW   ,"4,900,000,000.00",5E9\n,,,\n',
         "databasename;max_perm;current_perm\r\nDW;5.000.000.000;4.900.000.000,00\r\n",
         "DatabaseName\tMaxPerm (GB)\tCurrentPerm_MB\nDW\t5\t4900.0\n",
@@ -82,6 +82,7 @@ def test_doubts(text, free, doubt):
         ("DatabaseName,MaxPerm,CurrentPerm\nDW,5,000,4,000", "line 2: has more cells"),
         ("DatabaseName,MaxPerm,Max(CurrentPerm)\nDW,5,4", "no heading is CurrentPerm"),
         ("DatabaseName,(Sum(MaxPerm)/1024),CurrentPerm\nDW,5,4", "no heading is MaxPerm"),
+        ("DatabaseName,Allocated_GB,Used_GB\nDW,5,4", "no heading is MaxPerm, or that with a unit"),
         ("DatabaseName;MaxPerm_GB;CurrentPerm_GB\nDW;1,500;1", "two ways"),
         ("DatabaseName,MaxPerm,CurrentPerm\nDW,5,4\nDW,5,3", "line 3: 'DW' is listed again"),
         ("DatabaseName,TableName,MaxPerm,CurrentPerm\nDW,All,5,4", "twice"),

@@ -13,10 +13,12 @@ from xlfuncs.files.printed_table import PrintedTable, find_table
 from xlfuncs.plan.scanning import Space, SpaceReport
 
 QUERY = "SELECT Vproc, DatabaseName, MaxPerm, CurrentPerm FROM DBC.DiskSpaceV WHERE MaxPerm > 0;"
-_MAY_BE_REPORT = re.compile(r"max[ _]?perm", re.IGNORECASE)
+_MAY_BE_REPORT = re.compile(r"max[ _]?perm|database[ _]?name", re.IGNORECASE)
 _SELECT = re.compile(r"^[ \t]*+SEL(?:ECT)?\s[^;]*+;?", re.IGNORECASE | re.MULTILINE)
 _DATABASE = ("databasename", "database", "dbname")
+_TOTALS = ("", "total", "grand total")
 _AMP = ("vproc", "amp")
+_SPACE = re.compile(r"perm|alloc|space|[mgt]i?b$")
 _UNITS = {name.lower(): name for name in SIZES}
 _BTEQ_SPEAKS = ("***", "+--", "BTEQ", ".")
 _ROWS_FOUND = re.compile(r"\*\*\* Query completed\. +(\d{1,12}) rows found")
@@ -40,7 +42,7 @@ def read_report(text: str) -> SpaceReport | None:
     keys = list(map(_key, table.headings))
     name_at = next(at for at, key in enumerate(keys) if key in _DATABASE)
     amp_at = next((at for at, key in enumerate(keys) if key in _AMP), None)
-    rows = [(line, cells) for line, cells in _until_the_end(table) if cells[name_at]]
+    rows = [(line, cells) for line, cells in _until_the_end(table) if cells[name_at].lower() not in _TOTALS]
     if not any(parse_numeral(cell) for _, cells in rows[:1] for cell in cells):
         return None
     if "tablename" in keys:
@@ -85,8 +87,13 @@ def _key(heading: str) -> str:
 
 def _is_heading(cells: list[str]) -> bool:
     keys = set(map(_key, cells))
-    typed = keys & {"container", "job"}
-    return not typed and not keys.isdisjoint(_DATABASE) and any("maxperm" in key for key in keys)
+    if keys & {"container", "job"} or keys.isdisjoint(_DATABASE):
+        return False
+    # A query with its own names for the figures is refused, and told what to export.
+    renamed = (
+        "databasename" in keys and "tablename" not in keys and sum(map(bool, map(_SPACE.search, keys))) > 1
+    )
+    return renamed or any("maxperm" in key for key in keys)
 
 
 def _until_the_end(table: PrintedTable) -> Iterator[tuple[int, list[str]]]:
