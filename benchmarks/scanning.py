@@ -66,6 +66,10 @@ _ESTATES: dict[str, Callable[[int], dict[str, str]]] = {
         f"{n}.mld": _load(n, f"db.t{n}"),
         "all.ddl": _table(f"db.t{n}"),
     },
+    "tasks of one script, each with its DDL": lambda n: {
+        "all.mld": _load(0, f"db.t{n}"),
+        f"{n}.ddl": _table(f"db.t{n}"),
+    },
     "scripts for one table name in many databases": lambda n: {
         f"{n}.mld": _load(n, f"db{n}.t"),
         f"{n}.ddl": _table(f"db{n}.t"),

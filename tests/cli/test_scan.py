@@ -128,7 +128,7 @@ def test_an_infile_is_data_whatever_its_rows_say(cli, tmp_path):
 
 
 def test_vartext_with_a_closing_bar_is_no_silent_informix_job(cli, tmp_path):
-    files = dict.fromkeys(("feed_0131.txt", "other.txt", "stock.unl"), b"a|\n")
+    files = dict.fromkeys(("feed_north.txt", "other.txt", "stock.unl"), b"a|\n")
     jobs = drafted(cli, tmp_path, "$IN/feed_${DT}.txt", files)
     assert set(jobs) == {"job", "other", "stock"}
     assert ["may be the input of job" in jobs[name]["note"] for name in ("other", "stock")] == [True, False]

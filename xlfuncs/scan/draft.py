@@ -3,7 +3,8 @@
 import csv
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from xlfuncs.catalogue import SYSTEMS
@@ -31,7 +32,8 @@ def by_name(jobs: Sequence[FoundJob]) -> dict[str, FoundJob]:
 
 def write_draft(jobs: Mapping[str, FoundJob], path: Path, folder: Path) -> None:
     """Paths are written relative to `folder`, where the list will lie."""
-    rows = [_row(job, name, folder) for name, job in jobs.items()]
+    relative = cache(partial(_relative, folder=folder))
+    rows = [_row(job, name, relative) for name, job in jobs.items()]
     used = dict.fromkeys(column for row in rows for column in row if column != "note")
     file_columns = (column for system in SYSTEMS.values() for column in system.file_columns)
     columns = [column for column in dict.fromkeys((*_FIRST_COLUMNS, *file_columns, *used)) if column in used]
@@ -48,10 +50,10 @@ def _stem(job: FoundJob) -> str:
     return f"{stem}_{job.cells['task']}" if "task" in job.cells and not job.name else stem
 
 
-def _row(job: FoundJob, name: str, folder: Path) -> dict[str, str]:
+def _row(job: FoundJob, name: str, relative: Callable[[Path], Path]) -> dict[str, str]:
     blanks = dict.fromkeys(job.unknown, "")
     row = {"job": name, "system": job.system} | dict.fromkeys(_OFFERED, "") | blanks
-    row |= {column: _relative(path, folder) for column, path in job.files.items()}
+    row |= {column: (relative(path.parent) / path.name).as_posix() for column, path in job.files.items()}
     row |= {column: _cell(value) for column, value in job.cells.items()}
     row["note"] = (f"Fill in {', '.join(blanks)}. {job.advice}" if blanks else job.advice).strip()
     return {column: "'" + cell if cell.startswith(FORMULA_MARKS) else cell for column, cell in row.items()}
@@ -63,8 +65,8 @@ def _cell(value: str | float | bool) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
 
 
-def _relative(path: Path, folder: Path) -> str:
+def _relative(path: Path, folder: Path) -> Path:
     try:
-        return Path(os.path.relpath(path.resolve(), folder)).as_posix()
+        return Path(os.path.relpath(path.resolve(), folder))
     except ValueError:  # On Windows there is no relative path to another drive.
-        return str(path.resolve())
+        return path.resolve()

@@ -13,6 +13,7 @@ from xlfuncs.plan.scanning import Claim, Evidence, Sample, Scanned, Scanner, Sec
 from xlfuncs.scan.recognise import opening_of
 
 _LARGEST_REPORT = 50_000_000
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PLAN_HEADINGS = ({b"job", b"system"}, {b"container", b"free"}, {b"setting", b"value"})
 
 
@@ -84,6 +85,11 @@ class GeneralScanner(Scanner):
     def _other(self, file: Scanned) -> None:
         if file.kind == "script":
             file.left_out, reason = "a script with no load", "is a script with no load that we can size"
+        elif file.path.suffix.lower() in _WORKBOOKS:
+            file.left_out, reason = (
+                "a workbook",
+                "is a workbook, which xlfuncs size reads and the scan does not",
+            )
         else:
             file.left_out = "not recognised"
             reason = why_not_lines(head(file.path)) or "holds no load script, DDL, query or delimited data"

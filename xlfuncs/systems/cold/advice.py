@@ -35,7 +35,7 @@ def advise(uses: list[JobUse], usages: list[Usage]) -> Iterator[Finding]:
             yield usage.finding(
                 ACTION,
                 "cold-new-stores",
-                f"It reaches its buffer on {usage.sized.runs_out}. Create new COO Stores by then, and set "
+                f"It reaches its buffer {usage.when}. Create new COO Stores by then, and set "
                 "the object placement of the imported object classes to them. They must add "
                 f"{lacking:,.0f} addresses beyond a buffer of {usage.reserve:,.0f} each, so one store "
                 f"would need {lacking + usage.reserve:,.0f}.",

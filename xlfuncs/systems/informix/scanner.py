@@ -18,7 +18,7 @@ from xlfuncs.systems.informix.schema import (
 from xlfuncs.systems.informix.unload import named_unload, read_unload, unload_warnings
 
 _NOT_IN_FILES = ("data_files", "cpu_vps")
-_KEEPS_NOTHING = "It keeps nothing until you give kept_row_bytes; the schema's widest row is {:,} bytes."
+_KEEPS_NOTHING = "It keeps nothing until you give kept_row_bytes; the schema's row size is {:,} bytes."
 
 
 class InformixScanner(Scanner):

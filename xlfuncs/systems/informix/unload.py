@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from xlfuncs.files.delimited import Measured, measure_file, measure_records, whole_records
+from xlfuncs.files.delimited import Measured, measure_file, whole_records
 from xlfuncs.files.stream import Progress, head, unreported
-
-__all__ = ["measure_records", "named_unload", "read_unload", "unload_warnings"]
 
 
 def named_unload(path: Path) -> bool:
@@ -14,7 +12,7 @@ def named_unload(path: Path) -> bool:
 
 def read_unload(path: Path, report: Progress = unreported) -> Measured:
     """An empty table unloads to an empty file."""
-    return measure_file(path, report) if head(path).strip() else measure_records([])
+    return measure_file(path, report) if head(path).strip() else Measured(0, 0)
 
 
 def unload_warnings(path: Path) -> list[str]:
