@@ -228,7 +228,7 @@ def test_a_warning(tmp_path, cells, capacity, words):
 
 @pytest.mark.parametrize("count", [50_001, 400_000])
 def test_the_limit_on_jobs(tmp_path, count):
-    (tmp_path / "a.csv").write_text(HEADER + "".join(f"j{n},multiload,1,1,,\n" for n in range(count)))
+    (tmp_path / "a.csv").write_text("job,system\n" + "j,other\n" * count)
     assert "50,000" in refusal(tmp_path)
 
 

@@ -1,7 +1,7 @@
 """Text that holds a password, as when a line of a script is pasted into a list. It is never shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 LOGON = re.compile(
     r'(?<![\w"])\.[ \t]*+LOG(?:ON|DATA)\s|(?:^|;)\s*+LOGON\s|\bLOGON\s++[^\s,;(/]++[ \t]*+/[^*]',
@@ -18,7 +18,6 @@ _CREDENTIALS = re.compile(
 )
 
 
-def holds_credentials(cells: Iterable[object]) -> bool:
-    texts = [cell for cell in cells if isinstance(cell, str)]
+def holds_credentials(texts: Sequence[str]) -> bool:
     joined = " ".join(texts).lower()
     return ("log" in joined or "password" in joined) and any(map(_CREDENTIALS.search, texts))

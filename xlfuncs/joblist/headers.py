@@ -1,6 +1,7 @@
 """Finds a plan's tables in a grid, each by its header."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.errors import FileError, quoted
@@ -36,11 +37,16 @@ def find_tables(
     for count, row in enumerate(grid.rows):
         if not tables and count >= HEADER_WITHIN:
             break
-        if holds_credentials(map(value_of, row.cells)):
+        texts: Any = (
+            row.cells
+            if grid.separator
+            else [each for each in map(value_of, row.cells) if isinstance(each, str)]
+        )
+        if holds_credentials(texts):
             (messages.problems if tables else messages.warnings).append(
                 f"{grid}, row {row.number}: {_NOT_SHOWN}"
             )
-        elif kind := _next_kind(row.cells, fresh) if tables else _first_kind(row.cells, fresh):
+        elif kind := _next_kind(row.cells, texts, fresh) if tables else _first_kind(row.cells, fresh):
             if tables and any(parse_numeral(text_of(cell)) for cell in row.cells):
                 raise FileError(
                     f"{grid}, row {row.number}: a {kind} starts beside another table; move it below"
@@ -87,10 +93,9 @@ def _first_kind(cells: list[object], fresh: bool) -> Kind | None:
     return Kind.CAPACITY if len(names.intersection(["container", *_CAPACITY_FIGURES])) >= 3 else None
 
 
-def _next_kind(cells: list[object], fresh: bool) -> Kind | None:
+def _next_kind(cells: list[object], texts: list[str], fresh: bool) -> Kind | None:
     """Below a table, only a header that is spelled right starts another."""
-    texts = (cell for cell in map(value_of, cells) if isinstance(cell, str))
-    if _FIRST_KEYS.isdisjoint(text.strip().lower() for text in texts):
+    if _FIRST_KEYS.isdisjoint(map(str.lower, map(str.strip, texts))):
         return None
     headings = _headings(cells)
     names = (heading.column for heading in headings if not heading.is_misspelt)

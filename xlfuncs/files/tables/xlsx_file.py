@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
+from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
 
-from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
@@ -37,6 +37,7 @@ _STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
 _FLAG_FORMULAS = {"=TRUE()": True, "=FALSE()": False}
 # Enough to see that an oversized sheet holds no table of ours, and so may be passed over.
 _ROWS_OF_AN_OVERSIZED_SHEET = 500
+_PROLOGUE = 4096
 
 
 def read_xlsx(path: Path, file: IO[bytes]) -> Book | None:
@@ -87,10 +88,17 @@ class _Package:
 
     def _strings(self, part: str) -> Iterator[str]:
         """openpyxl's own table drops the escape that keeps a typed _x000A_ from being a line break."""
+        return map(_text, self._elements(part, _STRING))
+
+    def _elements(self, part: str, tag: str) -> Iterator[Any]:
         with self.archive.open(part) as xml:
+            # No workbook declares entities, and a few of them can unfold to any size.
+            if b"<!DOCTYPE" in xml.read(_PROLOGUE):
+                raise ValueError(f"{part} has a document type")
+            xml.seek(0)
             for _, element in iterparse(xml):
-                if element.tag == _STRING:
-                    yield _text(element)
+                if element.tag == tag:
+                    yield element
                     element.clear()
 
     def _style(self, number: int) -> tuple[str, bool]:
@@ -126,20 +134,18 @@ class _Package:
     def _parsed_rows(self, sheet: str, part: str, oversized: bool) -> Iterator[Row]:
         parser: Any = _CellParser(self)
         spanned = 0
-        with self.archive.open(part) as xml:
-            for count, element in enumerate(each for _, each in iterparse(xml) if each.tag == ROW_TAG):
-                number, found = parser.parse_row(element)
-                element.clear()
-                by_column = {column: cell for column, cell in found if cell is not None}
-                spanned += (width := max(by_column, default=0))
-                if (
-                    number > LAST_ROW
-                    or spanned > MOST_CELLS
-                    or (oversized and count > _ROWS_OF_AN_OVERSIZED_SHEET)
-                ):
-                    raise too_large(self.path, sheet)
-                if by_column:
-                    yield Row(number, list(map(by_column.get, range(1, width + 1))))
+        for count, element in enumerate(self._elements(part, ROW_TAG)):
+            number, found = parser.parse_row(element)
+            by_column = {column: cell for column, cell in found if cell is not None}
+            spanned += (width := max(by_column, default=0))
+            if (
+                number > LAST_ROW
+                or spanned > MOST_CELLS
+                or (oversized and count > _ROWS_OF_AN_OVERSIZED_SHEET)
+            ):
+                raise too_large(self.path, sheet)
+            if by_column:
+                yield Row(number, list(map(by_column.get, range(1, width + 1))))
 
 
 class _CellParser(WorkSheetParser):
