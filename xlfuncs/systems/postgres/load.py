@@ -50,6 +50,7 @@ from xlfuncs.systems.postgres.constants import (
 )
 
 DURING, AFTER = "during", "after"
+NEWEST = 18
 LONGEST_DATA = 8136
 EXTENDS_IN_BULK = 16
 """The first version whose COPY adds pages before it needs them."""
@@ -85,8 +86,8 @@ class Load(Model):
     version = Whole(
         "Major version of the server",
         Unit.NONE,
-        default=18,
-        assumes="The server is version 18.",
+        default=NEWEST,
+        assumes=f"The server is version {NEWEST}.",
         least=13,
         most=99,
     )

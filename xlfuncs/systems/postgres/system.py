@@ -1,7 +1,7 @@
 """The system `postgres`."""
 
 from xlfuncs.plan.inputs import inputs_of
-from xlfuncs.plan.system import Demand, Lasts, System, call
+from xlfuncs.plan.system import Demand, Lasts, System, call, on_first_use
 from xlfuncs.systems.postgres.btree import PG_SORT_BYTES
 from xlfuncs.systems.postgres.load import PG_HEAP_BYTES, Load
 
@@ -18,6 +18,9 @@ POSTGRES = System(
     ),
     leading=(Load.btrees, Load.key_bytes, Load.index_build),
     other_names=("postgresql", "pg"),
+    advise=on_first_use("xlfuncs.systems.postgres.advice", "advise"),
+    file_columns=("ddl", "table", "data", "null_as"),
+    read_files=on_first_use("xlfuncs.systems.postgres.from_files", "origins"),
     calls={
         Load.plain_heap: call(PG_HEAP_BYTES),
         Load.plain_sort: call(PG_SORT_BYTES, Load.rows, Load.key_bytes),

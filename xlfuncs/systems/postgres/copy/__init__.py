@@ -1,0 +1,1 @@
+"""The rows of a COPY, in its CSV and text formats."""

@@ -1,0 +1,78 @@
+"""Finds a data file's format, header and columns from its first rows."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from xlfuncs.errors import FileError
+from xlfuncs.systems.postgres.copy.formats import Format, likely_formats
+from xlfuncs.systems.postgres.copy.rows import Layout
+from xlfuncs.systems.postgres.ddl.tables import Column, Default, Table
+
+
+class Reading(NamedTuple):
+    layout: Layout
+    header: str
+    """Its text, if the file has one."""
+    warning: str = ""
+
+
+def detect(start: str, table: Table, file: str, null: str | None) -> Reading:
+    """The reading under which most of the first rows fit. Where none fits, the reader will say why."""
+    if not any(not column.generated for column in table.columns.values()):
+        raise FileError(f"{file}: {table} has no column to load")
+
+    def merit(reading: Reading) -> tuple[bool, bool, int]:
+        layout, body = reading.layout, start[len(reading.header) :]
+        first = layout.format.any_row.match(start)
+        as_many = bool(first and len(layout.format.split(first[0])) == len(layout.columns))
+        found = layout.whole_rows.findall(body)
+        return as_many, bool(reading.header and not reading.warning), -len(found[-1][-1]) if found else 0
+
+    return max(
+        (each for form in likely_formats(file, null) for each in _readings(start, table, file, form)),
+        key=merit,
+    )
+
+
+def _readings(start: str, table: Table, file: str, form: Format) -> Iterator[Reading]:
+    loadable = [column for column in table.columns.values() if not column.generated]
+    first = form.any_row.match(start)
+    row = first[0] if first else ""
+    fields = form.split(row)
+    by_name = {_folded(column.name): column for column in loadable}
+    names = list(map(_folded, form.values(fields)))
+    if len(set(names)) == len(names) and by_name.keys() >= set(names):
+        yield Reading(Layout(file, form, [by_name[name] for name in names]), row)
+        return
+    unnumbered = [column for column in loadable if column.default is not Default.SEQUENCE]
+    layout = Layout(file, form, unnumbered if len(unnumbered) == len(fields) else loadable)
+    if len(fields) == len(layout.columns) and _are_headings(layout, names, fields):
+        warning = "its first line is taken as a header, though not all its names are the table's columns"
+        yield Reading(layout, row, warning)
+    else:
+        yield Reading(layout, "")
+
+
+def _are_headings(layout: Layout, names: list[str], fields: list[str]) -> bool:
+    """Whether most of a row is column names, or else it has a word in every column that allows none."""
+    if 2 * sum(
+        name == _folded(column.name) for name, column in zip(names, layout.columns, strict=True)
+    ) > len(names):
+        return True
+    typed = [
+        (column, field) for column, field in zip(layout.columns, fields, strict=True) if column.type.pattern
+    ]
+    return (
+        bool(typed)
+        and all(re.match(r"[^\W\d]", name) for name in names)
+        and all(_misfits(layout, column, field) for column, field in typed)
+    )
+
+
+def _misfits(layout: Layout, column: Column, field: str) -> bool:
+    return bool(Layout(layout.file, layout.format, [column]).misfit(field + "\n"))
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]", "", name).casefold()

@@ -1,0 +1,227 @@
+"""Follows a script's statements, to the tables that they leave."""
+
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+from xlfuncs.files.stream import Progress, unreported
+from xlfuncs.systems.postgres.ddl import clauses, data_types
+from xlfuncs.systems.postgres.ddl.clauses import UnreadableError, after, name_of, without
+from xlfuncs.systems.postgres.ddl.statements import Statement, Tokens, name_parts, split_at_commas, statements
+from xlfuncs.systems.postgres.ddl.tables import Column, Default, Index, Table
+
+_TABLE_KINDS = ("global", "local", "temp", "temporary", "unlogged")
+_IF_EXISTS = ("concurrently", "if", "not", "exists", "only")
+_CONSTRAINTS = ("constraint", "primary", "unique", "foreign", "check", "not")
+
+
+def read_schema(path: Path, encoding: str | None, report: Progress = unreported) -> "Schema":
+    schema = Schema()
+    for statement in statements(path, encoding, report):
+        schema.follow(statement)
+    schema.finish()
+    return schema
+
+
+class Schema:
+    def __init__(self) -> None:
+        self._tables: dict[tuple[str, str], Table] = {}
+        self._types: dict[str, Column] = {}
+        self._search_path = "public"
+        self._subject: Table | None = None
+        self.copies: dict[int, Table] = {}
+        """The table that each COPY fills, by its line."""
+        self.warnings: list[str] = []
+
+    @property
+    def tables(self) -> list[Table]:
+        return list(self._tables.values())
+
+    def follow(self, statement: Statement) -> None:
+        self._subject = None
+        try:
+            self._follow(statement)
+        except UnreadableError as error:
+            if self._subject:
+                self._subject.problem = self._subject.problem or f"line {statement.line}: {error}"
+
+    def finish(self) -> None:
+        for table in self.tables:
+            if table.partition_of:
+                table.indexes += deepcopy(table.partition_of.indexes)
+            for index in table.btrees:
+                if missing := [name for name in index.keys + index.included if name not in table.columns]:
+                    problem = f"line {table.line}: index {index.name} names {missing[0]}, which is no column"
+                    table.problem = table.problem or problem
+                elif any(table.columns[name].generated for name in index.keys):
+                    index.unmodelled = "on a generated column"
+            for column in table.columns.values():
+                if column.generated and column.default is not Default.NULL and not column.type.length:
+                    column.type = data_types.not_modelled(f"generated {column.type.name}")
+
+    def _follow(self, statement: Statement) -> None:
+        match statement.tokens:
+            case ["create", *rest] if without(rest, *_TABLE_KINDS)[:1] == ["table"]:
+                self._create_table(rest, statement.line)
+            case ["create", "index", *rest] | ["create", "unique", "index", *rest]:
+                self._create_index(without(rest, *_IF_EXISTS), unique=statement.tokens[1] == "unique")
+            case ["create", "type", name, "as", "enum", list(labels)]:
+                texts = [str(label)[1:-1] for label in labels if label != ","]
+                self._types[name_of(name)] = Column("", data_types.enumeration(name_of(name), texts))
+            case ["alter", "type", name, "add" | "rename", "value", *_]:
+                self._types[name_of(name)] = Column("", data_types.enumeration(name_of(name), []))
+                for column in (each for table in self.tables for each in table.columns.values()):
+                    if column.type.name == name_of(name):
+                        column.type = self._types[name_of(name)].type
+            case ["create", "domain", name, *rest]:
+                self._types[name_of(name)] = clauses.read_column("", without(rest, "as"), self._types)
+            case ["create", *rest] if "trigger" in rest[:3] and "insert" in rest:
+                if (table := self._find(after(rest, "on"))) and not table.has_copy:
+                    table.side_effects.add("triggers")
+            case ["alter", "table", *rest] if table := self._find(rest):
+                for action in split_at_commas(without(rest, *_IF_EXISTS)[1:]):
+                    self._alter(table, action)
+            case ["drop", "table", *rest]:
+                dropped = [self._find(each) for each in split_at_commas(rest)]
+                self._tables = {key: table for key, table in self._tables.items() if table not in dropped}
+            case ["drop", "index", *rest]:
+                names = [name_of(each[0]) for each in split_at_commas(without(rest, *_IF_EXISTS))]
+                for table in self.tables:
+                    table.indexes = [index for index in table.indexes if index.name not in names]
+            case ["set", "search_path", _, str(first), *_]:
+                self._search_path = name_of(first.strip("'"))
+            case ["copy", *rest] if statement.rows and (table := self._find(rest)):
+                self.copies[statement.line] = table
+                table.has_copy, table.indexes_before_copy = True, len(table.indexes)
+            case ["insert", "into", *rest] if table := self._find(rest):
+                table.has_inserts = True
+            case ["refresh", "materialized", "view", str(name), *_]:
+                self.warnings.append(f"the materialized view {name_of(name)} is not sized")
+            case ["select", *_]:
+                self.warnings.append("its large objects are not sized")
+
+    def _key(self, token: str, default: str = "") -> tuple[str, str]:
+        *_, schema, name = default or self._search_path, *name_parts(token)
+        return schema, name
+
+    def _find(self, tokens: Tokens | None) -> Table | None:
+        """The table that these tokens start with."""
+        match without(tokens or [], *_IF_EXISTS):
+            case [str(name), *_]:
+                table = self._tables.get(self._key(name)) or self._tables.get(self._key(name, "public"))
+                self._subject = self._subject or table
+                return table
+        return None
+
+    def _source(self, tokens: Tokens | None) -> Table:
+        """A table that another takes its columns from."""
+        source = self._find(tokens)
+        if not source or source.problem:
+            raise UnreadableError("it takes its columns from a table that we have not read")
+        return source
+
+    def _create_table(self, tokens: Tokens, line: int) -> None:
+        name, *rest = without(tokens, *_TABLE_KINDS, "table", *_IF_EXISTS) or [[]]
+        if not isinstance(name, str) or ("exists" in tokens and self._key(name) in self._tables):
+            return
+        earlier = self._tables.get(self._key(name))
+        table = self._subject = self._tables[self._key(name)] = Table(*self._key(name), line)
+        table.logged = tokens[0] == "table"
+        table.partitioned = after(rest, "partition", "by") is not None
+        table.fillfactor = clauses.fillfactor(rest, 100)
+        if earlier:
+            raise UnreadableError(f"{table} is created twice; give the DDL of one database")
+        match rest:
+            case [*_, "("]:
+                raise UnreadableError("a bracket is never closed")
+            case ["partition", "of", *parent]:
+                table.partition_of = self._source(parent)
+                table.columns = deepcopy(table.partition_of.columns)
+            case [list(elements), *tail] if "as" not in tail:
+                if "create" in tail or "alter" in tail:
+                    raise UnreadableError("this statement lacks its semicolon")
+                for parent in split_at_commas(list((after(tail, "inherits") or [[]])[0])):
+                    table.columns |= deepcopy(self._source(parent).columns)
+                for element in split_at_commas(elements):
+                    self._add(table, element)
+            case _:
+                raise UnreadableError(f"{table} does not list its columns; give it as pg_dump -s writes it")
+
+    def _add(self, table: Table, element: Tokens, name: str = "") -> None:
+        match element:
+            case ["constraint", own_name, *rest]:
+                self._add(table, rest, name_of(own_name))
+            case ["primary" | "unique", *rest] if after(rest, "using", "index") and list not in map(
+                type, rest
+            ):
+                pass  # It adopts an index that is there already.
+            case ["primary", "key", *rest]:
+                table.indexes.append(
+                    key := clauses.read_index(name or f"{table.name}_pkey", rest, unique=True)
+                )
+                for column in key.keys & table.columns.keys():
+                    table.columns[column].not_null = True
+            case ["unique", *rest]:
+                index = clauses.read_index(name, rest, unique=True)
+                if not any(each.unique and each.keys == index.keys for each in table.indexes):
+                    table.indexes.append(
+                        replace(index, name=name or "_".join([table.name, *index.keys, "key"]))
+                    )
+            case ["exclude", "using" | list(), *_]:
+                table.indexes.append(Index(name or f"{table.name}_excl", [], unmodelled="exclusion"))
+            case ["foreign", "key", *_] if not table.has_copy:
+                table.side_effects.add("foreign keys")
+            case ["like", *rest]:
+                source = self._source(rest)
+                table.columns |= deepcopy(source.columns)
+                if (
+                    after(rest, "including", "all") is not None
+                    or after(rest, "including", "indexes") is not None
+                ) and after(rest, "excluding", "indexes") is None:
+                    table.indexes += deepcopy(source.indexes)
+            case [first, *rest] if first not in _CONSTRAINTS:
+                table.columns[name_of(first)] = clauses.read_column(name_of(first), rest, self._types)
+                if "primary" in rest:
+                    self._add(table, ["primary", "key", [first], *(after(rest, "primary", "key") or [])])
+                if "unique" in rest:
+                    self._add(table, ["unique", [first], *(after(rest, "unique") or [])])
+                if "references" in rest:
+                    table.side_effects.add("foreign keys")
+
+    def _create_index(self, tokens: Tokens, *, unique: bool) -> None:
+        target = without(after(tokens, "on") or [], "only")
+        if table := self._find(target):
+            index = clauses.read_index(name_of(tokens[0]), target[1:], unique=unique)
+            if tokens[0] == "on":
+                index.name = "_".join([table.name, *index.keys, "idx"])
+            elif any(each.name == index.name for each in table.indexes):
+                return
+            table.indexes.append(index)
+
+    def _alter(self, table: Table, action: Tokens) -> None:
+        match action:
+            case ["add", *element]:
+                self._add(table, without(element, "column", "if", "not", "exists"))
+            case ["alter", *rest] if rest[:1] != ["constraint"]:
+                name, *change = without(rest, "column") or [[]]
+                if column := table.columns.get(name_of(name)):
+                    self._alter_column(column, change)
+            case ["set", "logged" | "unlogged" as kind]:
+                table.logged = kind == "logged"
+            case ["set", list()]:
+                table.fillfactor = clauses.fillfactor(action, table.fillfactor, "set")
+            case ["drop", "constraint", *rest] if names := without(rest, *_IF_EXISTS):
+                table.indexes = [index for index in table.indexes if index.name != name_of(names[0])]
+            case ["drop" | "rename", *_]:
+                raise UnreadableError(f"{table} is changed here; give it as pg_dump -s writes it")
+
+    def _alter_column(self, column: Column, change: Tokens) -> None:
+        match change:
+            case ["type", *declared] | ["set", "data", "type", *declared]:
+                column.type = clauses.read_column(column.name, declared, self._types).type
+            case ["drop", "not", "null"]:
+                column.not_null = False
+            case ["drop", "default" | "identity", *_]:
+                column.default = Default.NULL
+            case ["set" | "add", *rest]:
+                clauses.constrain(column, rest)

@@ -1,0 +1,158 @@
+"""A job's inputs from the DDL and the data that its row names."""
+
+from collections.abc import Iterator, Mapping
+
+from xlfuncs.calc.expression import Value
+from xlfuncs.calc.inputs import Input
+from xlfuncs.errors import FileError
+from xlfuncs.files.references import References
+from xlfuncs.files.stream import head
+from xlfuncs.plan.findings.usage import listed
+from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
+from xlfuncs.systems.postgres.calibration import calibrated
+from xlfuncs.systems.postgres.ddl.schema import Schema, read_schema
+from xlfuncs.systems.postgres.ddl.statements import is_dump
+from xlfuncs.systems.postgres.ddl.tables import Column, Table, choose
+from xlfuncs.systems.postgres.load import AFTER, NEWEST, Load
+from xlfuncs.systems.postgres.measuring import Options, measure_data, measure_dump
+from xlfuncs.systems.postgres.storage.heap import tightest_order
+from xlfuncs.systems.postgres.storage.table import MeasuredTable
+from xlfuncs.systems.postgres.storage.tuples import Cells, widths
+
+_SMALL_SAMPLE = 1000
+
+
+def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
+    column = "ddl" if "ddl" in files.cells else "data"
+    if column == "data" and not ("data" in files.cells and _is_dump(files, "data")):
+        raise FileError("ddl must name the file with the table's CREATE TABLE, unless data is a pg_dump")
+    schema = _schema(files, column)
+    table = choose(schema.tables, files.cells.get("table"), files.cells[column])
+    place = f"{files.cells[column]}, line {table.line}"
+    source = "data" if "data" in files.cells else "ddl"
+    measured, warning = _measure(files, source, schema, table, typed)
+    found = list(_declared(measured.table if measured else table, place))
+    if measured and measured.rows:
+        found += _measured(measured, files.cells[source], typed)
+    elif measured and not typed.get("rows"):
+        empty = f"{files.cells[source]}, which has no rows for it"
+        found += [Origin("rows", 0, MEASURED, empty), *_widths(table, empty, guess=True)]
+    else:
+        remark = "Its rows are INSERT statements; dump it without --inserts." if table.has_inserts else ""
+        found += [Origin("rows", None, DECLARED, place, remark or "Or name its rows' file in data.")]
+        found += _widths(table, place, guess=False)
+    if (
+        table.has_copy
+        and table.indexes
+        and not table.indexes_before_copy
+        and files.path(source) == files.path(column)
+    ):
+        found.append(Origin("index_build", AFTER, DECLARED, place))
+    remarks = {column: list(cautions(table))}
+    remarks.setdefault(source, []).extend([warning] if warning else [])
+    return found + [
+        each
+        for name, texts in remarks.items()
+        for each in about_file(name, files.cells[name], DECLARED, texts)
+    ]
+
+
+def cautions(table: Table) -> Iterator[str]:
+    if table.partitioned:
+        yield f"{table} is partitioned, and is sized as one table; each partition adds a few pages"
+    if table.side_effects:
+        yield f"what the {listed(sorted(table.side_effects))} of {table} write during the load is not counted"
+    if lz4 := [column.name for column in table.columns.values() if column.compression == "lz4"]:
+        yield f"the lz4 compression of {listed(lz4)} is sized as pglz, which is often a little smaller"
+
+
+def _is_dump(files: References, column: str) -> bool:
+    return is_dump(files.cache.once(head, files.path(column)))
+
+
+def _schema(files: References, column: str) -> Schema:
+    return files.cache.once(read_schema, files.path(column), files.cache.encoding, files.cache.progress)
+
+
+def _measure(
+    files: References, source: str, schema: Schema, table: Table, typed: Mapping[str, Value]
+) -> tuple[MeasuredTable | None, str]:
+    cache, path = files.cache, files.path(source)
+    version = int(typed.get("version", NEWEST))
+    fillfactor = int(typed["fillfactor"]) if "fillfactor" in typed else None
+    options = Options(version, fillfactor, files.cells.get("null_as"), cache.encoding)
+    if source == "data" and not _is_dump(files, source) and path != files.path("ddl"):
+        return cache.once(measure_data, path, table, options, cache.progress)
+    names = _schema(files, source)
+    if str(table) not in map(str, names.copies.values()):
+        if source == "data" and names is not schema:
+            raise FileError(f"{files.cells[source]}: has no COPY of {table} after its CREATE TABLE")
+        return None, ""
+    measured = cache.once(measure_dump, path, names, schema, options, cache.progress)[str(table)]
+    if isinstance(measured, FileError):
+        raise measured
+    return measured, ""
+
+
+def _declared(table: Table, place: str) -> Iterator[Origin]:
+    yield Origin("btrees", len(table.btrees), DECLARED, place)
+    if table.fillfactor != Load.fillfactor.default:
+        yield Origin("fillfactor", table.fillfactor, DECLARED, place)
+    if not table.logged:
+        yield Origin("logged", False, DECLARED, place)
+    if missing := table.unmodelled:
+        remark = f"Its sizes are a floor, since we do not model {listed(missing)}. Add room for that."
+        yield Origin("unmodelled", len(missing), DECLARED, place, remark)
+
+
+def _measured(measured: MeasuredTable, file: str, typed: Mapping[str, Value]) -> Iterator[Origin]:
+    rows = float(typed.get("rows", measured.rows))
+    fillfactor = float(typed.get("fillfactor", measured.table.fillfactor))
+    inputs = calibrated(measured, rows, fillfactor, float(typed.get("distinct", 0)))
+    place = file if rows == measured.rows else f"{file}, scaled from its {measured.rows:,} rows"
+    yield Origin("rows", measured.rows, MEASURED, file)
+    del inputs[Load.btrees]
+    remarks: dict[Input, str] = {}
+    if rows > 2 * measured.rows:
+        if measured.rows < _SMALL_SAMPLE:
+            remarks[Load.data_bytes] = f"A sample of {measured.rows:,} rows is small: 10,000 would be safer."
+        if unsure := [each.name for each in measured.indexes if each.repeats and 0.1 < each.growth < 0.99]:
+            remarks[Load.btree_factor] = (
+                ""
+                if "distinct" in typed
+                else (
+                    f"The sample does not settle how often keys repeat in {listed(unsure)}, so we "
+                    "assume that new keys keep coming as they did. Type distinct, or scan all the rows."
+                )
+            )
+    for line, value in inputs.items():
+        where = place
+        if line is Load.padding_bytes:
+            order = ", ".join(column.name for column in tightest_order(list(measured.table.columns.values())))
+            where = f"{file}, with the columns in the order {order}"
+        if value != line.default or line.assumes or remarks.get(line):
+            yield Origin(line.name, value, MEASURED, where, remarks.get(line, ""))
+
+
+def _widths(table: Table, place: str, *, guess: bool) -> Iterator[Origin]:
+    """From the DDL alone. A table that has no rows may `guess` that its values are as short as can be."""
+
+    def width(columns: list[Column]) -> int | None:
+        if not guess and not all(column.type.length for column in columns):
+            return None
+        return widths([Cells(column, [column.type.length or 1]) for column in columns], 1)[0]
+
+    remark = "It has values of variable length; or name its rows' file in data."
+    data = width(list(table.columns.values()))
+    yield Origin("data_bytes", data, DECLARED, place, remark if data is None else "")
+    keys = [width([table.columns[name] for name in index.keys + index.included]) for index in table.btrees]
+    if None in keys:
+        yield Origin("key_bytes", None, DECLARED, place, remark)
+    elif keys:
+        slots = [-(-(key or 0) // 8) * 8 for key in keys]
+        mean = sum(slots) / len(slots)
+        yield Origin("key_bytes", round(mean, 2), DECLARED, place)
+        plain = -(-mean // 8) * 8 + 12
+        if len(set(slots)) > 1:
+            yield Origin("btree_factor", round((mean + 12) / plain, 4), DECLARED, place)
+            yield Origin("sort_factor", round((max(slots) + 12) / plain, 4), DECLARED, place)

@@ -1,0 +1,175 @@
+"""Measures one B-tree from its keys, and projects it to any number of rows."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from xlfuncs.systems.postgres.constants import BRANCH_ROOM, PAGE_ROOM
+from xlfuncs.systems.postgres.copy.formats import NULL
+from xlfuncs.systems.postgres.ddl.tables import Column, Index, Table
+from xlfuncs.systems.postgres.load import Load
+from xlfuncs.systems.postgres.storage.compression import Compressor
+from xlfuncs.systems.postgres.storage.keys import BUILT_LIST, POINTER, KeyCounts, leaf_room, merged_bytes
+from xlfuncs.systems.postgres.storage.leaves import Leaves
+from xlfuncs.systems.postgres.storage.tuples import Cells, cells_of, entries
+
+_REVERSED = bytes(range(255, -1, -1))
+_WIDEST_GROUPED = 24
+_FEWEST_LEAVES = 4
+# Where most keys go to a few leaves, as ascending keys do, we follow long runs of rows with gaps between.
+_FREE_INSERTS, _INSERT_SHARE, _RUN = 1_000_000, 0.1, 100_000
+
+
+@dataclass(frozen=True)
+class MeasuredIndex:
+    name: str
+    rows: int
+    entry: float
+    fillfactor: int
+    room: float
+    """The bytes that a built leaf holds."""
+    repeats: Mapping[tuple[int, int], int]
+    """If equal keys are merged: how many keys there are of each count of rows and size of entry."""
+    growth: float
+    split_factor: float
+    split_wal: float
+    """A row's share of the WAL of splits and merges."""
+
+    def distinct(self, rows: float) -> float:
+        if not self.repeats:
+            return rows
+        return min(rows, sum(self.repeats.values()) * float((rows / self.rows) ** self.growth))
+
+    def leaves(self, rows: float, distinct: float) -> float:
+        plain = rows * (self.entry + POINTER)
+        if not self.repeats:
+            return plain / self.room
+        more_keys = distinct / sum(self.repeats.values())
+        more_rows = rows / self.rows / more_keys
+        # The commonest keys may be missing from the sample. So every row is counted as part of a full
+        # posting list, and the sample gives only what each key takes beyond that.
+        size = rows * _in_full_lists(round(self.entry))
+        for (count, entry), keys in self.repeats.items():
+            whole, part = divmod(count * more_rows, 1)
+            low, high = (merged_bytes(int(each), entry, BUILT_LIST) for each in (whole, whole + 1))
+            size += keys * more_keys * (low + part * (high - low) - count * more_rows * _in_full_lists(entry))
+        return min(size, plain) / self.room
+
+    def pages(self, leaves: float, repeated: float) -> int:
+        """With the upper levels, but not the first page. `repeated` of the rows repeat a key."""
+        fan_out = max(2, BRANCH_ROOM.value // (self.entry + POINTER + 8 * repeated))
+        total = level = math.ceil(round(leaves, 6))
+        while level > 1:
+            level = math.ceil(level / fan_out)
+            total += level
+        return total
+
+
+def _in_full_lists(entry: int) -> float:
+    many = 10**6
+    return merged_bytes(many, entry, BUILT_LIST) / many
+
+
+class IndexMeter:
+    def __init__(self, index: Index, table: Table) -> None:
+        self._index = index
+        self._keys = [table.columns[name] for name in index.keys]
+        self._merges = index.deduplicates and all(column.type.deduplicates for column in self._keys)
+        self._counts = KeyCounts() if self._merges and not index.unique else None
+        self._compressor = Compressor()
+        self._entries: Counter[int] = Counter()
+        self._leaves: Leaves | None = None
+        self._rows = self._allowance = 0
+        self._ascending = True
+
+    def add_sample(self, cells: Mapping[str, Cells], slots: Sequence[int], weight: int) -> None:
+        """Rows with all their fields, which must come before the first keys."""
+        columns = [cells[name] for name in self._index.keys + self._index.included]
+        sizes = entries(columns, len(slots), self._compressor)
+        for size, count in Counter(sizes).items():
+            self._entries[size] += count * weight
+        if not self._leaves:
+            grouped = len(self._keys) > 1 and min(sizes) == max(sizes) <= _WIDEST_GROUPED
+            reach = math.ceil(PAGE_ROOM.value * len(slots) / sum(slots) / 2) if grouped else 0
+            entry = round(sum(sizes) / len(sizes))
+            self._leaves = Leaves(entry, self._index.fillfactor, merges=self._merges, groups_reach=reach)
+
+    def add_keys(self, values: Mapping[str, Sequence[str]]) -> None:
+        assert self._leaves
+        columns = [values[name] for name in self._index.keys]
+        if self._counts:
+            keys = columns[0] if len(columns) == 1 else list(map("\0".join, zip(*columns, strict=True)))
+            step = max(self._rows, 64) // 8  # Small steps at first, to see how a short file's keys grow.
+            for start in range(0, len(keys), step):
+                self._counts.add(keys[start : start + step])
+        self._rows += len(columns[0])
+        earned = _FREE_INSERTS + int(self._rows * _INSERT_SHARE)
+        if earned >= self._allowance + _RUN:
+            self._allowance = earned
+        if self._leaves.inserts < self._allowance:
+            ordered = [
+                _sortable(column, texts, descending=column.name in self._index.descending)
+                for column, texts in zip(self._keys, columns, strict=True)
+            ]
+            sortable = ordered[0] if len(ordered) == 1 else list(zip(*ordered, strict=True))
+            self._ascending = self._ascending and self._rows < 10_000 and list(sortable) == sorted(sortable)
+            self._leaves.add(sortable)
+
+    def result(self) -> MeasuredIndex:
+        assert self._leaves
+        sampled = self._entries.total()
+        entry = sum(size * count for size, count in self._entries.items()) / sampled
+        repeats = self._repeats()
+        room, slot = leaf_room(self._index.fillfactor), entry + POINTER
+        if len(self._entries) == 1 and not repeats:
+            room = max(1, room // slot) * slot
+        else:  # The entry that does not fit is more often a long one.
+            squares = sum((size + POINTER) ** 2 * count for size, count in self._entries.items()) / sampled
+            room = max(room - squares / slot / 2, slot)
+        pages, size = self._leaves.pages_and_bytes(BUILT_LIST if repeats else 0)
+        split_factor, split_wal = (
+            pages * room / (size or 1),
+            self._leaves.weighted_wal / self._leaves.weighted_inserts,
+        )
+        if pages < _FEWEST_LEAVES:
+            split_factor = 1 if self._ascending else float(Load.split_factor.default or 0)
+            split_wal = slot * (0.15 if self._ascending else 0.75)
+        growth = self._counts.growth if self._counts else 1
+        return MeasuredIndex(
+            self._index.name,
+            self._rows,
+            entry,
+            self._index.fillfactor,
+            room,
+            repeats,
+            growth,
+            split_factor,
+            split_wal,
+        )
+
+    def _repeats(self) -> Counter[tuple[int, int]]:
+        repeats: Counter[tuple[int, int]] = Counter()
+        if self._counts and max(self._counts.counts.values(), default=0) + self._counts.one_in > 2:
+            counts = self._counts.counts
+            parts = zip(*(key.split("\0", len(self._keys) - 1) for key in counts), strict=True)
+            columns = [cells_of(column, texts) for column, texts in zip(self._keys, parts, strict=True)]
+            for pair in zip(counts.values(), entries(columns, len(counts), self._compressor), strict=True):
+                repeats[pair] += self._counts.one_in
+        return repeats
+
+
+def _sortable(column: Column, texts: Sequence[str], *, descending: bool) -> Sequence[Any]:
+    """Text sorts by its bytes, as in the C collation. So do dates, which is right for ISO 8601."""
+    number = column.type.number
+    if not number:
+        return [text.encode().translate(_REVERSED) + b"\xff" for text in texts] if descending else texts
+    numbers: list[float] = (
+        [math.inf if text == NULL else number(text) for text in texts]
+        if NULL in texts
+        else list(map(number, texts))
+    )
+    if number is float and math.isnan(sum(numbers)):
+        numbers = [math.inf if math.isnan(each) else each for each in numbers]
+    return [-each for each in numbers] if descending else numbers
