@@ -127,9 +127,9 @@ def test_a_report_of_free_space(cli, scan, tmp_path):
 
 
 def test_a_long_report_is_read_to_its_end(scan):
-    rows = "".join(f"{amp},DW,9000000,{amp}\n" for amp in range(13_000))
+    rows = "".join(f"{amp},{'DW':128},9000000,{amp}\n" for amp in range(2000))
     files, _ = scan({"space.csv": "Vproc,DatabaseName,MaxPerm,CurrentPerm\n" + rows})
-    assert files["space.csv"]["containers"][0]["free"] == 13_000 * (9_000_000 - 12_999)
+    assert files["space.csv"]["containers"][0]["free"] == 2000 * (9_000_000 - 1999)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

@@ -23,9 +23,9 @@ def size(cli, tmp_path):
     (tmp_path / "scan_00101.unl").write_bytes(b"1|ff|\n2|" + b"f" * 199_997 + b"|\n")
     (tmp_path / "fines.unl").write_bytes(b"")
 
-    def run(ddl, table, data):
-        text = "job,system,data_files,cpu_vps,kept_row_bytes,ddl,table,data\nj,informix,1,1,10,"
-        text += f"{ddl},{table},{data}\n"
+    def run(*jobs):
+        text = "job,system,data_files,cpu_vps,kept_row_bytes,ddl,table,data\n"
+        text += "".join(f"j{number},informix,1,1,10,{','.join(job)}\n" for number, job in enumerate(jobs))
         (tmp_path / "jobs.csv").write_text(text, encoding="utf-8")
         outcome = cli("size", tmp_path / "jobs.csv", "--json")
         return outcome.err if outcome.status else json.loads(outcome.out)
@@ -33,23 +33,17 @@ def size(cli, tmp_path):
     return run
 
 
-@pytest.mark.parametrize(
-    ("cells", "temporary", "kept"),
-    [
-        (("zoo.sql", "ANIMAL", ""), 0, 20),
-        (("zoo.sql", "", "anima00100.unl"), 0, 20),
+def test_jobs_from_their_files(size):
+    expected = {
+        ("zoo.sql", "ANIMAL", ""): (0, 20),
+        ("zoo.sql", "", "anima00100.unl"): (0, 20),
         # 200,000 bytes are 6 pieces of 34 KiB, each in 36 KiB.
-        (("zoo.sql", "", "scan_00101.unl"), 60 + 6 * 36 * 1024, 20),
-        (("", "", "fines.unl"), 0, 0),
-    ],
-)
-def test_a_job_from_its_files(size, cells, temporary, kept):
-    (job,) = size(*cells)["jobs"]
-    assert (job["temporary"], job["kept"]) == (temporary, kept)
-
-
-def test_an_unload_shorter_than_its_schema_says_gets_a_finding(size):
-    assert "2 rows, where the schema says 3" in str(size("zoo.sql", "scan", "scan_00101.unl")["findings"])
+        ("zoo.sql", "", "scan_00101.unl"): (60 + 6 * 36 * 1024, 20),
+        ("", "", "fines.unl"): (0, 0),
+    }
+    sized = size(*expected)
+    assert [(job["temporary"], job["kept"]) for job in sized["jobs"]] == list(expected.values())
+    assert "2 rows, where the schema says 3" in str(sized["findings"])
 
 
 @pytest.mark.parametrize(
@@ -63,4 +57,4 @@ def test_an_unload_shorter_than_its_schema_says_gets_a_finding(size):
     ],
 )
 def test_what_the_files_do_not_settle_is_refused(size, cells, cause):
-    assert cause in size(*cells)
+    assert cause in size(cells)
