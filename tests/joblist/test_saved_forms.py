@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tests.plans import LOAD, write_plan
-from xlfuncs import read_plan, size_plan
+from xlfuncs import FileError, read_plan, size_plan
 from xlfuncs.calc.dates import from_serial
 
 HEADER = ["job", "system", "rows", "using_bytes", "fallback", "error_rate", "note"]
@@ -47,6 +47,7 @@ FORMS = {
     "invisible characters": as_text()
     .replace("multiload", "multi\u200bload")
     .replace("rows", "\ufeffrows\xad"),
+    "fenced": f"```csv\n{as_text()}```\n",
     "quoted": as_text(quoting=csv.QUOTE_ALL),
     "bom": as_text().encode("utf-8-sig"),
     "windows-1252": as_text().encode("cp1252"),
@@ -198,3 +199,17 @@ def test_a_users_own_workbook(tmp_path, clean, name):
 def test_wildcards_are_expanded_as_windows_shells_do_not(tmp_path, clean):
     saved(tmp_path, as_text())
     assert jobs_of(tmp_path / "*.csv") == clean
+
+
+@pytest.mark.parametrize(
+    ("other", "starts"), [("31/12/2027", date(2027, 7, 1)), ("12/31/2027", date(2027, 1, 7))]
+)
+def test_the_rest_of_the_file_settles_a_doubtful_date(tmp_path, other, starts):
+    path = saved(tmp_path, f"job,system,starts,ends\na,other,01/07/2027,{other}\n")
+    assert from_serial(read_plan(path).jobs[0].starts) == starts
+
+
+@pytest.mark.parametrize("others", ["2027-12-31,31.12.2027", "31/12/2027,12/31/2027"])
+def test_unless_its_dates_do_not_agree_on_an_order(tmp_path, others):
+    with pytest.raises(FileError, match="is ambiguous"):
+        read_plan(saved(tmp_path, f"job,system,starts,ends\na,other,01/07/2027,\nb,other,{others}\n"))

@@ -5,11 +5,14 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.numerals import visible
 from xlfuncs.errors import SizingError, quoted
 
+PLAIN = "plain"
+"""The order of a date that shows which part is which, such as 2027-04-03 or 3 Apr 2027."""
 _DAY_ZERO = date(1899, 12, 30)
 _FIRST, _LAST = date(1990, 1, 1), date(2199, 12, 31)
 _NAMED_MONTH = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%d%b%Y", "%Y %b %d")
@@ -41,8 +44,14 @@ class Date(Input):
     rule = "a date such as 2027-01-31"
     least, most = serial(_FIRST), serial(_LAST)
 
-    def read(self, value: object) -> float:
-        days = {day for day in _readings(value) if self.least <= day <= self.most}
+    def readings(self, value: object) -> dict[str, float]:
+        """The day under each order of day, month and year that makes sense of it."""
+        return {order: day for order, day in _readings(value).items() if self.least <= day <= self.most}
+
+    def read(self, value: object, order: str = "") -> float:
+        """`order`, from `readings` of other dates, settles a date such as 03/04/2027."""
+        readings = self.readings(value)
+        days = {readings[order]} if order in readings else set(readings.values())
         if not days:
             raise self.refusal(value)
         if len(days) > 1:
@@ -51,21 +60,28 @@ class Date(Input):
         return days.pop()
 
 
-def _readings(value: object) -> list[float]:
+def _readings(value: object) -> dict[str, float]:
     if isinstance(value, date):
-        return [serial(value.date() if isinstance(value, datetime) else value)]
-    text = _TIME_OR_FILLER.sub("", unicodedata.normalize("NFKC", visible(str(value))).lower()[:100]).strip()
+        return {PLAIN: serial(value.date() if isinstance(value, datetime) else value)}
+    return _text_readings(str(value)[:100])
+
+
+@lru_cache(maxsize=4096)
+def _text_readings(typed: str) -> dict[str, float]:
+    text = _TIME_OR_FILLER.sub("", unicodedata.normalize("NFKC", visible(typed)).lower()).strip()
     if re.fullmatch(r"[0-9]{5}(\.[0-9]*)?", text):
-        return [float(text[:5])]
-    patterns = ["%Y %m %d", *_NAMED_MONTH, *_DAY_FIRST]
+        return {PLAIN: float(text[:5])}
+    patterns = {PLAIN: ["%Y %m %d", *_NAMED_MONTH], "day first": list(_DAY_FIRST)}
     if "." not in text:  # Where dates are written with points, the day comes first.
-        patterns += _MONTH_FIRST
+        patterns["month first"] = list(_MONTH_FIRST)
     if "-" in text:
-        patterns.append("%y %m %d")
+        patterns["year first"] = ["%y %m %d"]
     if len(text) == len("20270131"):
-        patterns.append("%Y%m%d")
-    days = []
-    for pattern in patterns:
-        with suppress(ValueError):
-            days.append(serial(datetime.strptime(" ".join(re.findall(r"[^\W_]+", text)), pattern).date()))
+        patterns[PLAIN].append("%Y%m%d")
+    words = " ".join(re.findall(r"[^\W_]+", text))
+    days = {}
+    for order, forms in patterns.items():
+        for form in forms:
+            with suppress(ValueError):
+                days[order] = serial(datetime.strptime(words, form).date())
     return days

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from xlfuncs.calc.dates import Date
 from xlfuncs.calc.inputs import Input, Number, is_blank, normalised
 from xlfuncs.calc.text_inputs import UNPRINTABLE, Note
 from xlfuncs.errors import SizingError, quoted
@@ -96,6 +97,8 @@ class Record:
                 raise SizingError(f"{line.name} holds the error {quoted(cell)}; fix the cell that gave it")
             if isinstance(line, Note) and UNPRINTABLE.search(cell):
                 self.warn(column, f"control characters are left out of {quoted(cell)}")
+        if isinstance(line, Date):
+            return self._notation.date(line, cell)
         if not isinstance(line, Number):
             return line.read(cell)
         if word := line.word(cell):

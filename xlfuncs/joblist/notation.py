@@ -1,15 +1,17 @@
-"""One file's way with numbers."""
+"""One file's way with numbers and dates."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from xlfuncs.calc.inputs import Number
+from xlfuncs.calc.dates import PLAIN, Date
+from xlfuncs.calc.inputs import Input, Number
 from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.calc.units import Unit
 from xlfuncs.joblist.columns import vocabulary
 from xlfuncs.joblist.plan_table import Kind, PlanTable
 from xlfuncs.joblist.prices import price_terms
+from xlfuncs.plan.inputs import Settings
 
 _MOST_DIGITS = 15
 
@@ -21,7 +23,7 @@ def suffix_of(cell: object) -> str:
 
 
 class Notation:
-    """Plain numbers such as 0,5 settle what 1.500 means in the same file."""
+    """Plain numbers such as 0,5 settle what 1.500 means in the same file, and 13/04 what 03/04 means."""
 
     def __init__(self, tables: Sequence[PlanTable]) -> None:
         self._tables = tables
@@ -41,6 +43,9 @@ class Notation:
             self._known[line, cell] = self._read(line, cell)
         return self._known[line, cell]
 
+    def date(self, line: Date, cell: object) -> float:
+        return line.read(cell, self._date_order if len(line.readings(cell)) > 1 else "")
+
     def _read(self, line: Number, text: str) -> float:
         numeral = parse_numeral(price_terms(text).rest if line.unit is Unit.MONEY else text)
         if not numeral or not numeral.ambiguous:
@@ -58,12 +63,19 @@ class Notation:
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        numerals = filter(None, (parse_numeral(price_terms(text).rest) for text in set(self._number_texts())))
+        numerals = filter(None, (parse_numeral(price_terms(text).rest) for text in set(self._texts(Number))))
         return {mark for numeral in numerals if len(numeral.readings) == 1 for mark in numeral.readings}
 
-    def _number_texts(self) -> Iterator[str]:
+    @cached_property
+    def _date_order(self) -> str:
+        """Dates written with points are left out: they say nothing of those with slashes."""
+        readings = [Settings.as_of.readings(text) for text in set(self._texts(Date)) if "." not in text]
+        orders = {order for each in readings if len(each) == 1 for order in each} - {PLAIN}
+        return orders.pop() if len(orders) == 1 else ""
+
+    def _texts(self, kind: type[Input]) -> Iterator[str]:
         for table in self._tables:
             lines = vocabulary().inputs[table.kind]
             for name, position in table.positions.items():
-                if table.kind is Kind.SETTINGS or isinstance(lines.get(name), Number):
+                if table.kind is Kind.SETTINGS or isinstance(lines.get(name), kind):
                     yield from (cell for cell in table.column(position) if isinstance(cell, str))

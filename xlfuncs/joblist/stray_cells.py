@@ -74,7 +74,9 @@ def _refuse_row_of_units(table: PlanTable) -> None:
             for name, at in table.positions.items()
             if at < len(row.cells) and not name.endswith("_unit")
         }
-        units = [cell for cell in cells.values() if cell.strip("()[]").upper() in _UNITS]
+        units = [
+            cell for cell in cells.values() if cell.upper() in _UNITS or re.fullmatch(r"[(\[].+[)\]]", cell)
+        ]
         if (
             units
             and not re.search(r"\d", "".join(cells.values()))

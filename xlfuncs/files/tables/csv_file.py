@@ -12,6 +12,7 @@ from xlfuncs.errors import FileError
 from xlfuncs.files.tables.grid import Grid, Row
 
 HEADER_WITHIN = 100
+_RULE = re.compile(r"[-=:+\s]*|```\w*")
 _SEPARATORS = ",;\t|"
 # A draft guards such text from Excel with an apostrophe.
 FORMULA_MARKS = ("=", "+", "-", "@")
@@ -51,8 +52,8 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
                 raise FileError(
                     f"{path}, row {number}: a quote opens here and never closes; is the file cut off?"
                 )
-            # A line of dashes is the rule under the header of a printed table.
-            if "".join(cells).strip().strip("-=:+ "):
+            # A printed or pasted table has a rule under its header, and may stand between ``` fences.
+            if not _RULE.fullmatch("".join(cells)):
                 yield Row(number, [cell[1:] if cell.startswith(_GUARDED) else cell for cell in cells])
     except csv.Error as error:
         raise FileError(f"{path}, row {number + 1}: is not CSV that can be read ({error})") from error
