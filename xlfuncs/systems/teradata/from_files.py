@@ -7,9 +7,10 @@ from functools import partial
 from xlfuncs.calc.expression import Value
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.references import References
+from xlfuncs.files.stream import head
 from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
 from xlfuncs.systems.teradata.ddl.tables import Catalogue
-from xlfuncs.systems.teradata.kept_rows import NewRow, kept_origin, new_row, to_measure
+from xlfuncs.systems.teradata.kept_rows import NewRow, kept_origin, new_row, source_like, to_measure
 from xlfuncs.systems.teradata.scripts.dml import Dml
 from xlfuncs.systems.teradata.scripts.facts import Import, Script, Task
 from xlfuncs.systems.teradata.scripts.records import Records, read_records
@@ -29,6 +30,7 @@ class _JobFiles:
         self._paths = {column: files.path(column) for column in files.cells if column != "task"}
         self._script, self._ddl = Script(), Catalogue()
         self._task: Task | None = None
+        self._source = Import("", "TEXT")
         self._ddl_file = ""
         """The file that defines the targets, as the job list names it, if one does."""
         if "ddl" in self._paths and self._paths["ddl"] != self._paths.get("script"):
@@ -42,6 +44,7 @@ class _JobFiles:
             encoding, variables = self._cache.encoding, self._paths.get("variables")
             self._script = self._cache.once(read_script, self._paths["script"], encoding, variables)
             self._task = self._chosen_task().with_layouts_from(self._ddl.named)
+            self._source = self._task.imports[0] if self._task.imports else self._source
             if not self._ddl_file and (self._task.defines_targets or "ddl" in self._paths):
                 self._ddl_file = self._cells["script"]
         for column in {"task", "variables"} & self._cells.keys() if not self._task else ():
@@ -126,11 +129,10 @@ class _JobFiles:
         tables = find_targets("", ddl, [insert.table for insert in inserts]).tables if self._ddl_file else []
         if not tables or not all(table.columns for table in tables):
             return None
-        layout = self._source().layout
+        if not task and "data" in self._paths:
+            self._source = source_like(tables[0], head(self._paths["data"]))
+        layout = self._source.layout
         return [new_row(table, insert, layout) for table, insert in zip(tables, inserts, strict=True)]
-
-    def _source(self) -> Import:
-        return self._task.imports[0] if self._task and self._task.imports else Import("", "TEXT")
 
     def _records(self, rows: list[NewRow]) -> Records | None:
         if "data" not in self._paths:
@@ -138,7 +140,7 @@ class _JobFiles:
         if self._task and (count := len(self._task.imports)) != 1:
             why = f"the task has {count} IMPORT commands or sources, so one file does not give its rows"
             return Records(None, None, why) if self._task.kind == "import" else None
-        source, stores, cache = self._source(), to_measure(rows), self._cache
+        source, stores, cache = self._source, to_measure(rows), self._cache
         if "rows" in self._typed and (
             source.format != "VARTEXT" or ("using_bytes" in self._typed and not stores)
         ):
@@ -152,7 +154,13 @@ class _JobFiles:
         yield Origin("rows", records.rows, MEASURED, file)
         if records.using_bytes is not None:
             yield Origin("using_bytes", records.using_bytes, MEASURED, file)
-        yield from about_file("data", file, MEASURED, [records.warning] if records.warning else [])
+        warnings = [records.warning] if records.warning else []
+        if not self._task and records.stored:
+            mark = quoted(self._source.delimiter)
+            warnings.append(
+                f"with no script, we take its fields, split at {mark}, for the table's columns in order"
+            )
+        yield from about_file("data", file, MEASURED, warnings)
 
     def _on_growth(self, rows: list[NewRow] | None, records: Records | None) -> Iterator[Origin]:
         task, typed = self._task, self._typed

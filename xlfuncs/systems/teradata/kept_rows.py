@@ -7,7 +7,8 @@ from xlfuncs.plan.origin import DECLARED, MEASURED, Origin
 from xlfuncs.systems.teradata.ddl.stored_row import columns_of, stored_row
 from xlfuncs.systems.teradata.ddl.table import TableDefinition
 from xlfuncs.systems.teradata.scripts.dml import Dml
-from xlfuncs.systems.teradata.scripts.layout import RecordLayout
+from xlfuncs.systems.teradata.scripts.facts import Import
+from xlfuncs.systems.teradata.scripts.layout import Field, RecordLayout
 from xlfuncs.systems.teradata.scripts.records import Stores, up_to_hundredths
 
 
@@ -24,6 +25,16 @@ def new_row(table: TableDefinition, insert: Dml, layout: RecordLayout) -> NewRow
     fields = insert.fields_by_column(list(table.columns), list(positions))
     varying = (name for name, column in columns_of(table).items() if column.depends_on_data)
     return NewRow(table, {name: positions[fields[name]] for name in varying if fields.get(name) in positions})
+
+
+def source_like(table: TableDefinition, start: bytes) -> Import:
+    """For data that no script describes. It is split only if its first line has a field for each column."""
+    first, count = start.partition(b"\n")[0].rstrip(b"\r"), len(table.columns)
+    layout = RecordLayout(parts=tuple(Field(name, unknown="no script declares it") for name in table.columns))
+    for mark in "|\t;,":
+        if count in (len(line.split(mark.encode())) for line in (first, first.removesuffix(mark.encode()))):
+            return Import("", "VARTEXT", mark, layout, quote='"')
+    return Import("", "TEXT")
 
 
 def to_measure(rows: Sequence[NewRow]) -> Stores:

@@ -4,7 +4,7 @@ import re
 
 from xlfuncs.files.sql_names import VARIABLE
 
-TABLE_NAME = r'(?P<name>(?:"[^"]*+"|\s*+\.\s*+|[^\s,(";])++)'
+TABLE_NAME = r'(?P<name>(?:"[^"]*+"|\$\(\w++\)|\s*+\.\s*+|[^\s,(";])++)'
 
 
 def tidy_name(name: str) -> str:

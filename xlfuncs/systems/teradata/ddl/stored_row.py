@@ -58,7 +58,7 @@ def _doubts(
     if unmeasured := [
         name for name, column in columns.items() if column.depends_on_data and name not in measured
     ]:
-        yield f"with no delimited data to measure, we count {names(unmeasured)} at full length, uncompressed"
+        yield f"no delimited data gives {names(unmeasured)}, so we count the full length, uncompressed"
     texts = [name for name, column in columns.items() if column.type.character_bytes == 1]
     if unstated := [name for name in texts if " SET " not in table.columns[name]]:
         yield (

@@ -1,13 +1,13 @@
 """The job-variable files with which a TPT script runs."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from xlfuncs.plan.scanning import the_one_for
-from xlfuncs.systems.teradata.scripts.tpt_syntax import job_variables
+from xlfuncs.systems.teradata.scripts.tpt.syntax import job_variables
 
 _I = re.IGNORECASE
 _STARTS_WITH_A_VARIABLE = re.compile(r"(?:[\s,]|/\*(?:[^*]|\*(?!/))*+\*/)*+\w++\s*+=\s*+['\[\d]")
@@ -30,6 +30,8 @@ class VariableFiles:
         self._by_variable: defaultdict[tuple[Path | None, str], list[Path]] = defaultdict(list)
         self._commands: defaultdict[str, list[dict[str, str]]] = defaultdict(list)
         """The options of each tbuild command, by its script's name."""
+        self.scripts_in: Counter[Path] = Counter()
+        """By folder, how many scripts cannot do without job variables."""
 
     def look_at(self, path: Path, text: str) -> bool:
         """Whether the file is surely one of job variables. Others may prove so, once a script needs them."""
@@ -48,8 +50,8 @@ class VariableFiles:
                 self._by_variable[folder, name].append(path)
         return bool(_TPT_NAMES.search(text))
 
-    def runs_of(self, script: Path, lacking: Collection[str]) -> list[Run]:
-        """`lacking` has the variables that it needs, and is empty if it can do without."""
+    def runs_of(self, script: Path, lacking: Collection[str], settles: Callable[[Path], bool]) -> list[Run]:
+        """`lacking` is empty if the script can do without. `settles` says if a file gives it its targets."""
         unfollowed = "tbuild sets job variables with -u, which we do not follow; check its tables and files"
         runs = {
             Run(
@@ -72,6 +74,13 @@ class VariableFiles:
                 return [
                     Run(path, doubt or f"we take its job variables from {path.name}, which alone has them")
                 ]
+            if useful and folder and self.scripts_in[folder] == 1:
+                every = sorted(
+                    {path for name in lacking for path in self._by_variable.get((folder, name), [])}
+                )
+                why = "we take each file of job variables beside it as a job; remove any that does not run"
+                if each := [Run(path, doubt or why) for path in every if settles(path)]:
+                    return each
             if useful:
                 return [Run(None, "several files have its job variables; name the right one under variables")]
         return [

@@ -11,6 +11,8 @@ from xlfuncs.systems.teradata.ddl.tables import Catalogue, Lookup
 from xlfuncs.systems.teradata.scripts.dml import Dml
 from xlfuncs.systems.teradata.scripts.layout import RecordLayout
 
+UTILITIES = ("multiload", "fastload", "tpump", "tpt")
+
 
 class Import(NamedTuple):
     """A file that a task reads, and how its records are laid out."""
@@ -23,7 +25,8 @@ class Import(NamedTuple):
     last: int | None = None
     uncountable: str = ""
     """Why the file's lines are not the records that are loaded, if they may not be."""
-    quoted: bool = False
+    quote: str = ""
+    """The mark that may enclose a field."""
 
     @property
     def pattern(self) -> str:
@@ -39,7 +42,7 @@ class Task:
     """One load: from BEGIN to END, or one APPLY of a TPT job."""
 
     utility: str
-    """The kind of script: multiload, fastload, tpump or tpt."""
+    """One of UTILITIES."""
     system: str
     kind: str
     line: int
@@ -119,6 +122,6 @@ class Script:
     emptied: dict[str, None] = field(default_factory=dict)
     """The tables that it has so far dropped or emptied, in that order."""
     unsized: list[str] = field(default_factory=list)
-    """Warnings of SQL that adds rows outside any task."""
+    """Warnings of what may add rows outside any task."""
     lacking: set[str] = field(default_factory=set)
     """The TPT job variables that it looked for in vain."""

@@ -47,8 +47,9 @@ class FastLoadReader:
             self._define(line, rest, session)
         elif verb == "SET" and (record := re.match(r"RECORD\s++(\w++)", rest, _I)):
             delimiter = delimiter_of(re.sub(r'"([^"\']++)"', r"'\1'", rest, count=1))
-            quotes = bool(QUOTING.search(rest))
-            self._source = self._source._replace(format=record[1].upper(), delimiter=delimiter, quoted=quotes)
+            marks = re.findall(r"'([^'])'", rest.upper().partition("QUOTE")[2])
+            quote = "".join(dict.fromkeys(marks)) or '"' if QUOTING.search(rest) else ""
+            self._source = self._source._replace(format=record[1].upper(), delimiter=delimiter, quote=quote)
         elif verb == "RECORD" and (bounds := _BOUNDS.fullmatch(rest)):
             first, last = max(int(bounds["first"] or 1), 1), int(bounds["last"] or 0) or None
             self._source = self._source._replace(first=first, last=last)
@@ -58,8 +59,6 @@ class FastLoadReader:
             self._sessions = statement
         elif verb in ("INSERT", "INS") and self.task:
             self._add_inserts(f"{verb} {rest}")
-        elif self.task and not verb and VARIABLE.match(rest):
-            self.task.unknown["dml_per_row"] = f"line {line}: a variable may hold the INSERT"
         else:
             return False
         return True
@@ -84,15 +83,14 @@ class FastLoadReader:
             self.task.dml += read_dml(text, self._database)
 
     def finish(self, session: Session) -> Task | None:
-        """None for BEGIN LOADING and END LOADING with no INSERT, which only release a lock."""
-        if not (task := self.task) or not (task.dml or task.unknown.pop("dml_per_row", "") or self._fields):
+        """None for BEGIN LOADING and END LOADING with no DEFINE or INSERT, which only release a lock."""
+        if not (task := self.task) or not (task.dml or self._fields):
             return None
         fields = self._fields or LayoutReader(task.line)
         if not fields.parts and task.dml and task.dml[0].fields is None:
             fields.parts.append(TableFields(task.dml[0].table, task.line, session))
         task.imports = [self._source._replace(layout=fields.layout)]
         task.dml_per_row, task.updates = 1, False
-        task.unknown.pop("dml_per_row", "")
         if self._sessions:
             task.sessions = read_number(
                 task, "sessions", self._sessions.line, "".join(self._sessions.rest.split()[:1])

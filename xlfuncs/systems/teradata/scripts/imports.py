@@ -20,7 +20,9 @@ def read_import(file: str, options: str, layout: RecordLayout) -> Import:
     first = max(int(bounds.get("FROM", 1)), 1)
     last = first + int(bounds["FOR"]) - 1 if "FOR" in bounds else int(bounds.get("THRU", 0)) or None
     why, form = _why_uncountable(clauses, layout), named[1] if named else None
-    return Import(file, form, delimiter_of(options), layout, first, last, why, bool(QUOTING.search(clauses)))
+    return Import(
+        file, form, None if QUOTING.search(clauses) else delimiter_of(options), layout, first, last, why
+    )
 
 
 def _why_uncountable(clauses: str, layout: RecordLayout) -> str:

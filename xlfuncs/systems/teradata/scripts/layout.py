@@ -47,7 +47,7 @@ class TableFields(NamedTuple):
         if len(found := named(self.name)) != 1 or not found[0].columns:
             yield self
             return
-        why = f"line {self.line}: we do not know the widths of a generated, delimited schema; name data"
+        why = f"line {self.line}: we do not know the widths of a schema that is generated for text; name data"
         for column, declaration in found[0].columns.items():
             yield (
                 Field(column, unknown=why)

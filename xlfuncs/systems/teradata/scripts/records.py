@@ -1,5 +1,6 @@
 """A load's input file: its rows and, if it is delimited, their average width as sent and as stored."""
 
+import csv
 import math
 from collections.abc import Iterator
 from itertools import islice
@@ -44,40 +45,37 @@ def read_records(
     if reason := why_not_lines(start := head(path)):
         return Records(None, None, f"the file {reason}; type rows")
     lines = filter(None, islice(_lines(path, report), source.first - 1, source.last))
-    splits = source.format == "VARTEXT" and source.layout.matches_the_file and not source.quoted
+    splits = source.format == "VARTEXT" and source.layout.matches_the_file
     if b"\n" not in start and not splits:
         return Records(None, None, _NO_LINE_END)
-    if not splits or not source.delimiter:
+    if not splits or not source.delimiter or (source.quote and len(source.quote + source.delimiter) > 2):
         return Records(sum(1 for _ in lines), None, "" if source.format == "TEXT" else _UNSPLIT)
     # The data need not share the script's encoding.
-    guess = UnicodeDammit(
-        start.rpartition(b"\n")[0] or start, user_encodings=[encoding or "utf-8", "windows-1252"]
-    )
-    tally = _Tally(source, source.delimiter, guess.original_encoding or "utf-8", stores)
+    guess = UnicodeDammit(start.rpartition(b"\n")[0] or start, user_encodings=[encoding or "utf-8", "cp1252"])
+    tally = _Tally(source, guess.original_encoding or "utf-8", stores)
     while batch := list(islice(lines, _BATCH_ROWS)):
         tally.add(batch)
-    return (
-        Records(None, None, _NO_LINE_END)
-        if b"\n" not in start and tally.short + tally.long
-        else tally.records()
-    )
+    if b"\n" not in start and tally.short + tally.long:
+        return Records(None, None, _NO_LINE_END)
+    return tally.records()
 
 
 class _Tally:
-    def __init__(self, source: Import, delimiter: str, encoding: str, stores: Stores) -> None:
-        self._layout, self._delimiter, self._encoding, self._stores = (
-            source.layout,
-            delimiter,
-            encoding,
-            stores,
-        )
+    def __init__(self, source: Import, encoding: str, stores: Stores) -> None:
+        self._layout, self._delimiter, self._quote = source.layout, source.delimiter or "", source.quote
+        self._encoding, self._stores = encoding, stores
         self._sent = [field.sent for field in source.layout.fields]
         self._stored = [0] * len(stores)
         self._rows = self._text_bytes = self.short = self.long = 0
 
     def add(self, lines: list[bytes]) -> None:
         needed, delimiter = len(self._sent), self._delimiter.encode(self._encoding, "ignore") or b"\n"
-        rows = [fields for line in lines if len(fields := line.split(delimiter, needed)) >= needed]
+        quote = self._quote.encode(self._encoding, "ignore")
+        split = [
+            self._unquoted(line) if quote and quote in line else line.split(delimiter, needed)
+            for line in lines
+        ]
+        rows = [fields for fields in split if len(fields) >= needed]
         self._rows += len(lines)
         self.short += len(lines) - len(rows)
         self.long += sum(1 for fields in rows if len(fields) > needed and fields[-1])
@@ -87,6 +85,14 @@ class _Tally:
             )
             for number, (position, column) in enumerate(self._stores):
                 self._stored[number] += column.bytes_for(columns[position], self._encoding)
+
+    def _unquoted(self, line: bytes) -> list[bytes]:
+        text = line.decode(self._encoding, "replace")
+        try:
+            fields = next(csv.reader([text], delimiter=self._delimiter, quotechar=self._quote))
+        except (csv.Error, ValueError):  # It then counts as a row that does not fit.
+            return []
+        return [field.encode(self._encoding, "replace") for field in fields]
 
     def records(self) -> Records:
         rows, needed, declared = self._rows, len(self._sent), self._layout.using_bytes

@@ -12,8 +12,8 @@ from xlfuncs.files.text import SCRIPT_LIMIT, read_text
 from xlfuncs.systems.teradata.ddl.tables import Catalogue, parse_ddl
 from xlfuncs.systems.teradata.scripts.facts import Script
 from xlfuncs.systems.teradata.scripts.session import read_commands
-from xlfuncs.systems.teradata.scripts.tpt_job import DEFINE_JOB, read_job
-from xlfuncs.systems.teradata.scripts.tpt_syntax import job_variables
+from xlfuncs.systems.teradata.scripts.tpt.job import DEFINE_JOB, read_job
+from xlfuncs.systems.teradata.scripts.tpt.syntax import job_variables
 
 _I = re.IGNORECASE
 MAY_LOAD = re.compile(r"MLOAD|BEGIN\s++LOAD|DEFINE\s++JOB", _I)

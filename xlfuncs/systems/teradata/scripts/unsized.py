@@ -7,7 +7,7 @@ from xlfuncs.files.shell.remarks import numbered, without_remarks
 from xlfuncs.systems.teradata.scripts.dml import read_dml
 from xlfuncs.systems.teradata.scripts.facts import Script
 from xlfuncs.systems.teradata.scripts.outside_tasks import follow_sql
-from xlfuncs.systems.teradata.scripts.tpt_job import DEFINE_JOB
+from xlfuncs.systems.teradata.scripts.tpt.job import DEFINE_JOB
 from xlfuncs.systems.teradata.statements import split_statements
 
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE

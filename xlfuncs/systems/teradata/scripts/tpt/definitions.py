@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import VARIABLE
 from xlfuncs.systems.teradata.scripts.layout import RecordLayout, Session, TableFields, declared_field
-from xlfuncs.systems.teradata.scripts.tpt_syntax import Token, after, assignments, expressions, split_at
+from xlfuncs.systems.teradata.scripts.tpt.syntax import Token, after, assignments, expressions, split_at
 
 _TYPES = {"INTDATE": "INTEGER", "ANSIDATE": "BYTE(10)", "VARDATE": "VARBYTE"}
 _CHARACTER_BYTES = {"UTF8": 3, "UTF16": 2}
@@ -23,13 +23,15 @@ class Operator(NamedTuple):
 
 
 class Definitions:
-    def __init__(self, given: Mapping[str, list[str]], lacking: set[str]) -> None:
+    def __init__(
+        self, given: Mapping[str, list[str]], lacking: set[str], character_set: Sequence[Token]
+    ) -> None:
         """A job-variable file, which is `given`, beats the script's SET."""
         self._given, self._lacking = given, lacking
         self._set: dict[str, list[str]] = {}
         self._schemas: dict[str, list[Token]] = {}
         self._operators: dict[str, Operator] = {}
-        self.character_set = ""
+        self._character_set = character_set
 
     def _variable(self, name: str) -> list[str]:
         values = self._given.get(name.upper()) or self._set.get(name.upper()) or []
@@ -57,8 +59,9 @@ class Definitions:
         listed = after(tokens, "ATTRIBUTES", "ATTR")
         return dict(assignments(listed[0].inside, self.resolve)) if listed else {}
 
-    def operator(self, reference: Sequence[Token]) -> Operator:
-        """Attributes that are set here beat those of the definition."""
+    def operator(self, clause: Sequence[Token]) -> Operator:
+        """The one after the word OPERATOR. Attributes that are set here beat those of the definition."""
+        reference = [token for bracket in after(clause, "OPERATOR")[:1] for token in bracket.inside]
         name, attributes = self.text(reference).upper(), self._attributes(reference)
         schema = reference[1].inside if reference[1:] and reference[1].word == "(" else []
         if defined := self._operators.get(name):
@@ -74,8 +77,11 @@ class Definitions:
     def value(self, operator: Operator, attribute: str) -> str:
         return "".join(self.values(operator, attribute)[:1])
 
-    def session(self, date_form: str) -> Session:
-        name = self.character_set.upper().replace("-", "")
+    def session(self, consumer: Operator) -> Session:
+        name, date_form = (
+            self.text(self._character_set).upper().replace("-", ""),
+            self.value(consumer, "DateForm"),
+        )
         return Session(
             None if VARIABLE.search(date_form) else date_form.upper() == "ANSIDATE",
             None if VARIABLE.search(name) else _CHARACTER_BYTES.get(name, 1),

@@ -12,7 +12,7 @@ _MOST_TEXT = 10_000_000
 _MOST_DEPTH = 50
 _SECRET = r"\w*(?:PASSWORD|PASSWD|PWD|SECRET|LOGONMECHDATA)\w*+"
 _TOKEN = re.compile(
-    rf"""(?P<skipped> /\*.*?(?:\*/|\Z) | \n
+    rf"""(?P<skipped> /\*.*?(?:\*/|\Z) | --[^\n]*+ | \n
         | \b{_SECRET}\s*+=[ \t]*+ (?: '(?:[^'\n]|'')*+'(?![\w']) | @\w++ | [^\s,()]*+ ) )
     | '(?P<string>(?:[^']|'')*+)'
     | (?P<word> \|\| | (?:"[^"\n]*+" | (?!/\*)[^\s'"(),;=|\[\]])++ | \S )""",
@@ -74,7 +74,7 @@ def expressions(tokens: Sequence[Token], resolve: Resolve) -> Iterator[list[str]
             joining = True
             continue
         if token.word in ("(", "["):
-            operand = [text for texts in expressions(token.inside, resolve) for text in texts]
+            operand = texts(token.inside, resolve)
         else:
             operand = (
                 resolve(token.text[1:]) if token.word.startswith("@") else [token.text] * (token.word != ",")
@@ -90,6 +90,10 @@ def expressions(tokens: Sequence[Token], resolve: Resolve) -> Iterator[list[str]
             values = operand
         joining = False
     yield from [] if values is None else [values]
+
+
+def texts(tokens: Sequence[Token], resolve: Resolve) -> list[str]:
+    return [text for values in expressions(tokens, resolve) for text in values]
 
 
 def assignments(tokens: Sequence[Token], resolve: Resolve) -> Iterator[tuple[str, list[str]]]:

@@ -1,0 +1,1 @@
+"""Teradata Parallel Transporter (TPT) jobs."""
