@@ -75,7 +75,9 @@ class _Run:
         elif verb == "END" and (not rest or _TASK.match(rest)):
             self._end_task(ended=True)
         elif verb in ("LOGOFF", "QUIT", "EXIT"):
-            if not self._emptied_at_ifs:
+            if self._emptied_at_ifs:  # BTEQ's .QUIT needs no semicolon, so SQL may follow it.
+                follow_sql(self._script, statement)
+            else:
                 self.log_off()
         elif self._reader:
             self._reader.read(statement, self._script.own.named, self._session)

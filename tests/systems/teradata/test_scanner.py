@@ -1,0 +1,134 @@
+import json
+import os
+
+import pytest
+
+from tests.plans import SAMPLES
+from tests.systems.teradata.scripts import TEMPLATE_JOB, fastload, multiload, tpt, tpump, variables
+from xlfuncs import read_plan, size_plan
+
+FAULTS = SAMPLES / "faults"
+ROW = "1|abc\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "tasks"),
+    [
+        (
+            "tpt-update.tpt",
+            "tpt",
+            [{"system": "multiload", "tables": ["post.parcel"], "using_bytes": 68, "dml_per_row": 1}],
+        ),
+        ("fastload.fld", "fastload", [{"system": "fastload", "tables": ["road.toll"], "using_bytes": 36}]),
+        ("tpump.txt", "tpump", [{"system": "tpump", "tables": ["bus.tap"], "using_bytes": 26, "pack": 40}]),
+        ("wrong-kind.btq", "bteq", []),
+        ("layout-reused.mld", "multiload", [{"using_bytes": 24}, {"using_bytes": 24}]),
+    ],
+)
+def test_the_sample_scripts(cli, name, kind, tasks):
+    printed = cli("scan", FAULTS / name, "--json").out
+    (file,) = json.loads(printed)["files"]
+    assert (file["kind"], "NotARealOne" in printed) == (kind, False)
+    assert [
+        {key: task[key] for key in facts} for task, facts in zip(file["tasks"], tasks, strict=True)
+    ] == tasks
+
+
+def test_a_delete_task_needs_no_rows():
+    assert size_plan(read_plan(FAULTS / "delete-rows" / "jobs.csv")).jobs[0].temporary == 2 * (574 + 4 * 847)
+
+
+def test_scripts_with_no_load_are_called_what_they_are(scanned):
+    files = scanned(
+        {
+            "export": ".LOGTABLE l;\n.BEGIN EXPORT;\n.EXPORT OUTFILE x;\nSELECT a, b FROM t;\n.END EXPORT;\n",
+            "unload": "DEFINE JOB j (APPLY TO OPERATOR ($FILE_WRITER) SELECT * FROM OPERATOR ($EXPORT););",
+            "query": ".LOGON td/me,hunter2\nSELECT * FROM t;\n",
+            "tables": ".LOGON td/me,hunter2\nCREATE TABLE t (a INT);\n",
+            "import": ".IMPORT VARTEXT ',' FILE = x.csv\nUSING (a VARCHAR(9)) INSERT INTO db.t (:a);\n",
+            "spare": variables(),
+        }
+    )
+    kinds = {"export": "fastexport", "unload": "tpt", "query": "bteq", "tables": "ddl", "import": "bteq"}
+    assert {name: file["kind"] for name, file in files.items()} == kinds | {"spare": "job_variables"}
+    assert "loads 'x.csv' into 'db.t', and is not sized" in files["import"]["warnings"][0]
+    assert "hunter2" not in repr(files)
+
+
+@pytest.mark.parametrize(
+    ("script", "cells"),
+    [
+        (multiload(), {"container": "db"}),
+        (
+            multiload(tables="db.t WORKTABLES wk.wt ERRORTABLES e.a e.b"),
+            {"container": "wk", "target_container": "db"},
+        ),
+        ("DATABASE db; DEL t;\n" + multiload("INS t.*;", tables="t"), {"container": "db", "replaces": "yes"}),
+        (multiload("INS $DB.t.*;", tables="$DB.t"), {}),
+        (tpt(writer=", WorkTable = ['wk.wt']"), {"container": "wk", "target_container": "db"}),
+        (".LOGTABLE wk.log;\n" + tpump(), {"container": "wk", "target_container": "db"}),
+        (fastload(), {"container": "db", "replaces": "yes"}),
+        ("CT db.t (a INT);\n" + fastload(), {"container": "wk", "target_container": "db", "replaces": "yes"}),
+    ],
+)
+def test_containers_and_replaces(drafted, script, cells):
+    row = drafted({"job": script})["job"]
+    assert {name: row[name] for name in ("container", "target_container", "replaces") if name in row} == cells
+
+
+def test_a_later_step_has_a_later_wave(drafted):
+    jobs = drafted({"job": tpt(before="STEP x (APPLY $INSERT TO OPERATOR (w) SELECT * FROM OPERATOR (r););")})
+    assert [row.get("wave") for row in jobs.values()] == [None, "2"]
+
+
+@pytest.mark.parametrize(
+    ("infile", "names", "chosen"),
+    [
+        ("/in/s_${DT}.txt", ["s_20270102.txt", "s_20261231.txt", "s_returns_20270103.txt"], "s_20270102.txt"),
+        ("s_$(date +%Y%m%d).txt", ["s_2027-01-02.txt.gz", "s_2026-12-31.txt"], "s_2027-01-02.txt.gz"),
+        ("s_20200101.txt", ["old/s_20261231.txt", "in/s_20270102.txt"], "in/s_20270102.txt"),
+        ("s_20261231.txt", ["s_20261231.txt", "s_20270102.txt"], "s_20261231.txt"),
+        ("s_%DAY%.txt", ["s_31122026.txt", "s_02012027.txt"], "s_02012027.txt"),
+        ("s*.txt", ["s_north.txt", "s_east.txt"], "s_east.txt"),
+        ("/data/in/*.txt", ["in/a.txt", "out/b.txt"], "in/a.txt"),
+        ("/data/in/s.txt", ["in/s.txt", "out/s.txt"], "in/s.txt"),
+        ("$FILE", ["s.txt"], None),
+        ("*.txt", ["out/s.txt"], None),
+    ],
+)
+def test_a_dated_or_wildcard_input_finds_its_newest_file(drafted, write, tmp_path, infile, names, chosen):
+    write(dict.fromkeys(names, ROW))
+    for age, name in enumerate(names):
+        os.utime(tmp_path / name, (10**9 + age, 10**9 + age))
+    assert drafted({"job": multiload(file=infile)})["job"].get("data") == chosen
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ({"any.txt": variables(), "logon": "TargetUserPassword = 'hunter2'"}, {"job": "any.txt"}),
+        ({"vars/job.vars": variables(), "other.txt": variables("x.y")}, {"job": "vars/job.vars"}),
+        ({"a": variables(), "b": variables("x.y"), "run": "tbuild -f $D/job.tpt \\\n -v $D/b"}, {"job": "b"}),
+        ({"a": variables(), "b": variables("x.y"), "c": "SourceFormat = 'Text'"}, {"a": "a", "b": "b"}),
+        ({"a": variables(), "b": variables(), "more.tpt": TEMPLATE_JOB + " "}, {"job": None, "more": None}),
+    ],
+)
+def test_a_tpt_script_finds_its_job_variables(drafted, files, chosen):
+    jobs = drafted({"job.tpt": TEMPLATE_JOB} | files)
+    assert {name: row.get("variables") for name, row in jobs.items()} == chosen
+
+
+def test_a_whole_tpt_script_takes_no_strangers_variables(drafted):
+    assert "variables" not in drafted({"job.tpt": tpt(), "other.txt": variables("x.y")})["job"]
+
+
+def test_a_table_may_be_defined_by_another_script(drafted, tmp_path):
+    setup = "DEFINE JOB j (APPLY 'CT db.t (a INT, b INT);' TO OPERATOR ($DDL););"
+    assert drafted({"job": multiload(), "setup": setup, "in.txt": ROW})["job"]["ddl"] == "setup"
+    assert size_plan(read_plan(tmp_path / "draft.csv")).jobs[0].kept == 24 * 2
+
+
+def test_each_database_has_its_own_table_of_one_name(drafted):
+    files = {f"{db}.mld": multiload(f"INS {db}.t.*;", tables=f"{db}.t") for db in "ab"}
+    jobs = drafted(files | {f"{db}.ddl": f"CT {db}.t (a INT);" for db in "ab"})
+    assert [row["ddl"] for row in jobs.values()] == ["a.ddl", "b.ddl"]
