@@ -1,7 +1,7 @@
 """Teradata."""
 
 from xlfuncs.plan.system import Vendor, on_first_use
-from xlfuncs.systems.teradata import fastload, field_bytes, multiload, storage, tpump
+from xlfuncs.systems.teradata import fastload, field_bytes, loaders, multiload, storage, tpump
 
 VENDOR = Vendor(
     name="multiload",
@@ -22,7 +22,7 @@ VENDOR = Vendor(
         tpump.TPUMP_LOG_BYTES,
     ),
     systems=(multiload.MULTILOAD, fastload.FASTLOAD, tpump.TPUMP),
-    assumptions={"Field widths": field_bytes.ASSUMPTIONS},
+    assumptions={"Field widths": field_bytes.ASSUMPTIONS, "Teradata loads": loaders.ASSUMPTIONS},
     scanner=on_first_use("xlfuncs.systems.teradata.scanner", "TeradataScanner"),
     space_report=on_first_use("xlfuncs.systems.teradata.space_report", "read_report"),
 )

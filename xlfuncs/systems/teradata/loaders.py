@@ -12,6 +12,15 @@ WORK_ROW_OVERHEAD = Constant("Overhead of a work table row", 38, Unit.BYTES, SPA
 
 LOAD_SLOTS = Whole("Teradata loads that may run at once", Unit.COUNT, default=5, least=1)
 LOAD_SLOTS.name = "load_slots"
+ASSUMPTIONS = (
+    "TPT's Update, Load and Stream operators take the space of MultiLoad, FastLoad and TPump, whose "
+    "protocols they use; the manual gives no formula for them.",
+    "Five loads run at once unless load_slots says otherwise, and TPump takes no slot.",
+    "A row from DDL has the 1 MB packed64 format, no block compression, and LATIN text where no character set "
+    "is stated. Text and COMPRESS columns count at full length unless data measures them.",
+    "Each new row brings a NUSI key of its own, which never undersizes.",
+    "A partition number takes 2 bytes, or 8 with several levels or an ADD of 65,535 or more.",
+)
 FILE_COLUMNS = ("script", "task", "variables", "ddl", "data")
 advise = on_first_use("xlfuncs.systems.teradata.advice", "advise")
 

@@ -41,13 +41,13 @@ def bteq_loads(text: str) -> list[str]:
     imports: dict[int, str] = {}
     file = ""
     for statement in split_statements(without_remarks(numbered(text)), []):
+        sql = f"{statement.verb} {statement.rest}"
         if statement.verb == "IMPORT":
             named = re.search(r"\b(?:FILE|DDNAME)[\s=]++([^\s,]++)", statement.rest, re.IGNORECASE)
             file = named[1].strip("'\"") if named else "a file"
             imports[statement.line] = f"reads {quoted(file)}"
-        elif file and ":" in statement.rest and (dml := read_dml(f"{statement.verb} {statement.rest}", "")):
+        if file and ":" in statement.rest and (dml := read_dml(sql, "")):
             imports[next(reversed(imports))], file = f"loads {quoted(file)} into {quoted(dml[0].table)}", ""
-        else:
-            follow_sql(script, statement)
+        follow_sql(script, statement)
     advice = "and is not sized; if the rows stay, add a job of the system other with their kept_bytes"
     return [f"line {line}: .IMPORT {what}, {advice}" for line, what in imports.items()] + script.unsized
