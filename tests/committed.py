@@ -26,7 +26,7 @@ WORKBOOKS = {
     },
     **{
         f"workbooks/{name}.xlsx": partial(_example, ROOT / "workbooks" / name)
-        for name in ("quarter", "scanned")
+        for name in ("year", "quarter", "scanned")
     },
 }
 

@@ -3,31 +3,48 @@
 import math
 import re
 import subprocess
-from datetime import date, datetime
+from datetime import date, time
+from html import unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import ironcalc
 import openpyxl
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import to_excel
+from python_calamine import CalamineWorkbook
 
 
 def _plain(value):
-    return "" if value is None else to_excel(value) if isinstance(value, date | datetime) else value
+    return "" if value is None else to_excel(value) if isinstance(value, date | time) else value
 
 
-def stored(path):
-    """Every cell's stored value, by (sheet, row, column)."""
-    book = openpyxl.load_workbook(path, data_only=True)
-    return {(s.title, c.row, c.column): _plain(c.value) for s in book for row in s.iter_rows() for c in row}
+def stored(path, *sheets):
+    """Every cell's stored value, by (sheet, row, column); of all sheets unless some are named."""
+    book = CalamineWorkbook.from_path(path)
+    return {
+        (name, row, column): _plain(value)
+        for name in sheets or book.sheet_names
+        for row, values in enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False), 1)
+        for column, value in enumerate(values, 1)
+    }
 
 
-def formula_cells(path):
-    book = openpyxl.load_workbook(path)
-    return [
-        (s.title, c.row, c.column) for s in book for row in s.iter_rows() for c in row if c.data_type == "f"
-    ]
+def parts(path):
+    """Each sheet's XML, by its name."""
+    with ZipFile(path) as archive:
+        names = CalamineWorkbook.from_path(path).sheet_names
+        return {name: archive.read(f"xl/worksheets/sheet{n}.xml").decode() for n, name in enumerate(names, 1)}
+
+
+def formulas(path):
+    """Each formula's text, by (sheet, row, column). openpyxl takes twenty times as long."""
+    return {
+        (name, int(row), column_index_from_string(letters)): unescape(text)
+        for name, xml in parts(path).items()
+        for letters, row, text in re.findall(r'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>([^<]*)', xml)
+    }
 
 
 def in_ironcalc(path):
@@ -66,10 +83,12 @@ def soffice(path, folder, extension):
 
 
 def without_stored_values(path, folder):
-    """LibreOffice trusts stored values, and openpyxl drops them."""
-    bare = Path(folder) / f"bare-{Path(path).name}"
-    openpyxl.load_workbook(path).save(bare)
-    return bare
+    """LibreOffice trusts stored values."""
+
+    def stripped(_, xml):
+        return re.sub(rb'(?: t="\w+")?(><f[ >][^<]*</f>)<v>[^<]*</v>', rb"\1", xml)
+
+    return rewritten(path, Path(folder) / f"bare-{Path(path).name}", stripped)
 
 
 def by_libreoffice(path, folder):
@@ -82,12 +101,12 @@ def differences(path, recalculated, within=lambda value: 0):
     def same(ours, theirs):
         if isinstance(ours, str) or isinstance(theirs, str):
             return ours == theirs
-        if ours % 1 == 0 and theirs % 1 == 0:
+        if ours % 1 == 0 and theirs % 1 == 0 and abs(ours) < 1e15:
             return abs(ours - theirs) <= within(ours)
-        return math.isclose(ours, theirs, rel_tol=1e-11)
+        return math.isclose(ours, theirs, rel_tol=1e-11, abs_tol=within(ours))
 
     values = stored(path)
-    pairs = ((cell, values[cell], recalculated.get(cell, "")) for cell in formula_cells(path))
+    pairs = ((cell, values.get(cell, ""), recalculated.get(cell, "")) for cell in formulas(path))
     return [pair for pair in pairs if not same(*pair[1:])]
 
 

@@ -75,7 +75,8 @@ def test_bytes_and_addresses_never_share_a_container(tmp_path):
     with pytest.raises(FileError, match="row 3, column target_container: 'X' cannot count addresses"):
         sized(tmp_path, [LOAD | {"job": "a", "container": "x"}, cold | {"target_container": "X"}])
     with pytest.raises(
-        FileError, match="row 2, column free: free must be a whole number of addresses, or metered, not '9 MB'"
+        FileError,
+        match="row 2, column free: free must be a whole number of addresses, or metered, not '9 MB'",
     ):
         sized(tmp_path, [cold], [{"container": "cold", "free": "9 MB"}])
 

@@ -66,8 +66,15 @@ def round_up_signed(amount: Expr) -> Expr:
     return Operation("CEILING", _signed_ceiling, amount, 1)
 
 
+def round_up_alike(amount: Expr) -> Expr:
+    """From about 2E12 LibreOffice's CEILING keeps floating-point noise, and one byte can order a whole unit."""
+    decimals = node(14) - whole_part(in_sheet("LOG10", absolute(amount) + 1))
+    spelling = round_up_signed(in_sheet("ROUND", amount, decimals))
+    return Idiom(spelling, lambda value: _signed_ceiling(value, 1), amount)
+
+
 def _signed_ceiling(amount: float, _significance: int) -> float:
-    return -(-(float(f"{amount:.15g}") if abs(amount) < 1e15 else amount) // 1.0) + 0.0
+    return -(-float(f"{amount:.15g}") // 1.0) + 0.0
 
 
 def chosen(number: Expr, *values: Operand) -> Expr:
@@ -185,6 +192,11 @@ def greatest_up_to(keys: Expr, key: Operand, cells: Expr, bound: Expr) -> Expr:
         return float(max(values[row] for row in owners.rows_of[wanted] if values[row] <= most))
 
     return Idiom(spelling, apply, keys, key, cells, bound)
+
+
+def first_true(conditions: Expr) -> Expr:
+    """The number of the first row in which a comparison of a range holds."""
+    return in_sheet("MATCH", True, in_sheet("INDEX", conditions, 0), 0)
 
 
 def first_where(keys: Expr, key: Operand, cells: Expr, wanted: Operand) -> Expr:

@@ -18,7 +18,7 @@ class Reference(Literal):
 
 
 class Idiom(Operation):
-    """A function that a sheet lacks, and spells as an array formula."""
+    """A function that a sheet lacks, and spells as a formula of its own."""
 
     def __init__(self, spelling: Expr, apply: Callable[..., Any], *operands: Operand) -> None:
         super().__init__("idiom", apply, *operands)

@@ -58,6 +58,14 @@ class Figures(list[Figure]):
         return self[-1]
 
 
+class Stretch(Placed):
+    """Figures that stand one below another, as a range."""
+
+    def __init__(self, figures: Sequence[Figure]) -> None:
+        super().__init__(figures[0].label, Unit.NONE, Cells(figure.value for figure in figures))
+        self.first, self.last = figures[0], figures[-1]
+
+
 class Area(Placed):
     """For row `n` of a formula, `span` rows of adjacent columns from row `start + n * stride`."""
 
@@ -135,6 +143,15 @@ class Table:
 
     def add(self, label: str, formula: Operand, unit: Unit = Unit.NONE, idle: Operand = BLANK) -> Column:
         return self.stacked(label, [(self.height, self.if_live(formula, idle))], unit)
+
+    def listed(self, label: str, values: Sequence[Operand], unit: Unit = Unit.NONE) -> Column:
+        return self.stacked(label, [(1, value) for value in values], unit)
+
+    def assumed(self, label: str, formula: Expr, values: Sequence[object], unit: Unit = Unit.NONE) -> Column:
+        """A column whose values are known without evaluating its formula here."""
+        column = self.given(label, values, unit)
+        column.pieces = [(self.height, self.if_live(formula))]
+        return column
 
     def if_live(self, formula: Operand, idle: Operand = BLANK) -> Expr:
         return node(formula) if self.live is None else if_(self.live, formula, idle)

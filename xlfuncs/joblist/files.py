@@ -18,8 +18,6 @@ from xlfuncs.joblist.notation import Notation
 from xlfuncs.joblist.plan_table import Messages, PlanTable
 from xlfuncs.joblist.space_reports import ReportedSpace, as_text, read_report
 
-# From format 2 on these hold only working, and are far larger than the inputs.
-WORKING_SHEETS = ("Steps", "Demands", "Forecast")
 _JOB_HEADER = re.compile(r"\bjob\b.{0,500}?\bsystem\b", re.IGNORECASE)
 NO_TABLE = "holds no job, capacity, changes or settings table"
 
@@ -68,7 +66,7 @@ def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
     messages = file.messages
     version: Any = book.properties.get(own_workbook.FORMAT_PROPERTY, 0)
     own_workbook.check_format(grid, version)
-    if version >= 2 and grid.sheet in WORKING_SHEETS:
+    if version >= 2 and grid.sheet in own_workbook.WORKING_SHEETS:
         return
     is_ours = own_workbook.fingerprint_property(grid.sheet) in book.properties
     # With no formulas to be had, every worked-out cell would look like an edit.
@@ -102,7 +100,8 @@ def _mention_the_rest(file: PlanFile, book: Book) -> None:
     # Our own sheets have units in the formats of what they work out.
     grave = file.messages.warnings if file.generated else file.messages.problems
     grave += (f"{file.path}: has {unseen}, {advice}" for unseen in book.unseen)
-    charts: Any = book.properties.get("xlfuncs charts", 1) if file.generated else 0
+    file.messages.warnings += own_workbook.about_book(file.path, book)
+    charts = own_workbook.charts_of(book)
     file.messages.warnings += (
         f"{file.path}: its {kind} are not carried over"
         for kind, count in book.extras.items()

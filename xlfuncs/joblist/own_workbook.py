@@ -4,15 +4,21 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.tables.grid import Book, Formula, Grid, Row, value_of
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_PROPERTY = "xlfuncs format"
 FORMAT_LABEL = "Workbook format"
 METHOD_SHEET = "Method"
-WITHOUT_INPUTS = ("Summary", "Waves", "Forecast", "Findings", "Checks", METHOD_SHEET)
+CHECKS_SHEET, STEPS_SHEET, DEMANDS_SHEET, FORECAST_SHEET = "Checks", "Steps", "Demands", "Forecast"
+# From format 2 on these are locked, hold no input and can be huge, so they are not read.
+WORKING_SHEETS = (CHECKS_SHEET, STEPS_SHEET, DEMANDS_SHEET, FORECAST_SHEET)
+WITHOUT_INPUTS = ("Summary", "To do", "Waves", FORECAST_SHEET, "Findings", CHECKS_SHEET, METHOD_SHEET)
+SHEETS_PROPERTY, CHARTS_PROPERTY = "xlfuncs sheets", "xlfuncs charts"
+OTHER_SHEETS = "A sheet was added or removed. Jobs on a new or copied sheet count only after xlfuncs build."
 # Text, sheet names, addresses and flags, which spreadsheets respell when they save.
 _RESPELT = re.compile(
     r""" "[^"]*" | ('[^']*'|\w+)! | \$?\b[A-Z]{1,3}\$?[0-9]+\b | (TRUE|FALSE)(\(\))? """, re.VERBOSE
@@ -41,6 +47,18 @@ def formulas_fingerprint(formulas: Iterable[str]) -> str:
 
 def is_ours(book: Book) -> bool:
     return FORMAT_PROPERTY in book.properties
+
+
+def charts_of(book: Book) -> int:
+    """How many of its charts are ours. Format 1 has one."""
+    charts = book.properties.get(CHARTS_PROPERTY, is_ours(book))
+    return int(charts) if isinstance(charts, int | float) else 0
+
+
+def about_book(path: Path, book: Book) -> list[str]:
+    """The warning that the workbook's own Summary shows."""
+    as_built = book.properties.get(SHEETS_PROPERTY, len(book.grids))
+    return [] if as_built == len(book.grids) else [f"{path}: {OTHER_SHEETS}"]
 
 
 def check_format(grid: Grid, version: object) -> None:

@@ -1,7 +1,7 @@
 """A worksheet on which text stays text and every formula has its value."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
@@ -56,20 +56,23 @@ class Sheet:
         self.page.set_row(2, 22)
         self.put(0, 0, title, style("title"))
 
+    def write(self, method: Callable[..., None], row: int, *arguments: object) -> None:
+        method(row, *arguments)
+
     def put(self, row: int, column: int, value: object, style: Any) -> None:
         """Flags are written as yes and no, which a dropdown offers alike in every language."""
         if isinstance(value, bool):
             value = "yes" if value else "no"
         if value is None or value == "":
-            self.page.write_blank(row, column, None, style)
+            self.write(self.page.write_blank, row, column, None, style)
             return
         write = self.page.write_string if isinstance(value, str) else self.page.write_number
-        write(row, column, value, style)
+        self.write(write, row, column, value, style)
         self._typed[row, column] = value
         self._note_wrapping(row, column, value, style)
 
     def formula(self, row: int, column: int, text: str, value: object, style: Any) -> Reference:
-        self.page.write_formula(row, column, text, style, value)
+        self.write(self.page.write_formula, row, column, text, style, value)
         self.formulas.add(text)
         self._note_wrapping(row, column, value, style)
         return Reference(xl_rowcol_to_cell(row, column, True, True), value)

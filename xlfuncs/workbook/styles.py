@@ -5,7 +5,7 @@ from typing import Any
 from xlfuncs.calc.inputs import Number, Text
 from xlfuncs.calc.model import Line
 from xlfuncs.calc.units import Unit
-from xlfuncs.plan.outlook import FITS, SHORT_LATER, SHORT_NOW, UNKNOWN
+from xlfuncs.plan.verdicts import FITS, METERED, SHORT_LATER, SHORT_NOW, UNKNOWN
 
 NAVY = "#1F3552"
 PALE = "#E8EDF4"
@@ -25,6 +25,9 @@ _ROLES: dict[str, dict[str, Any]] = {
     "label": {"bg_color": PALE, "font_color": NAVY, "font_size": 9, "valign": "bottom"},
     "header": {"bg_color": NAVY, "font_color": "#FFFFFF", "bold": True, "valign": "vcenter"},
     "figure": {"bg_color": PALE, "font_color": NAVY, "bold": True, "font_size": 15},
+    "section": {"bold": True, "font_size": 11, "font_color": NAVY, "valign": "bottom"},
+    "warning": {"font_color": RED, "font_size": 9, "valign": "vcenter"},
+    "plain": {},
     "total": {"bold": True},
     "bare": {"valign": "vcenter"},
     "text": _CELL,
@@ -38,14 +41,15 @@ _ROLES: dict[str, dict[str, Any]] = {
 VOID = "void"
 ALARM = {"bg_color": RED, "font_color": "#FFFFFF", "bold": True}
 GOOD = {"bg_color": "#DFF0E0", "font_color": "#1B5E20"}
+CAUTION = {"bg_color": "#FFD9A8", "font_color": "#6B3A00"}
 VERDICTS: dict[str, dict[str, Any]] = {
     SHORT_NOW: ALARM,
-    SHORT_LATER: {"bg_color": "#FFD9A8", "font_color": "#6B3A00", "bold": True},
+    SHORT_LATER: CAUTION | {"bold": True},
     UNKNOWN: {"bg_color": "#E3E5E8", "font_color": "#333333"},
+    METERED: {"bg_color": "#DDE8F7", "font_color": NAVY},
     FITS: GOOD,
     VOID: ALARM,
 }
-TYPED_OVER = {"font_color": BLUE, "italic": False}
 
 TEXT = "@"
 WHOLE = "#,##0"

@@ -1,37 +1,33 @@
 """Puts a sized plan's sheets together."""
 
 import math
+from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from xlfuncs.files.stream import Progress
-from xlfuncs.joblist.own_workbook import (
-    FORMAT,
-    FORMAT_PROPERTY,
-    METHOD_SHEET,
-    WITHOUT_INPUTS,
-    fingerprint,
-    fingerprint_property,
-    formulas_fingerprint,
-    formulas_property,
-)
-from xlfuncs.plan.findings.usage import count_actions
+from xlfuncs.errors import FileError
+from xlfuncs.files.stream import Progress, unreported
+from xlfuncs.joblist import own_workbook
+from xlfuncs.joblist.own_workbook import CHECKS_SHEET, METHOD_SHEET, WITHOUT_INPUTS, WORKING_SHEETS
 from xlfuncs.plan.results import Sizing
-from xlfuncs.workbook.layout import Layout
+from xlfuncs.plan.rules import dated_inputs
+from xlfuncs.workbook.addresses import Addresses
+from xlfuncs.workbook.entry import HEADER_ROW
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import PlanSheet
 from xlfuncs.workbook.saving import new_workbook
-from xlfuncs.workbook.sheet import Sheet
-from xlfuncs.workbook.sheets.capacity import CapacitySheet
-from xlfuncs.workbook.sheets.checks import write_banner, write_checks
+from xlfuncs.workbook.sheets.checks import place_checks, write_banner, write_checks
+from xlfuncs.workbook.sheets.entries import EntryWriter
 from xlfuncs.workbook.sheets.findings import write_findings, write_sources
-from xlfuncs.workbook.sheets.forecast import write_forecast
-from xlfuncs.workbook.sheets.jobs import JobsSheet
-from xlfuncs.workbook.sheets.method import write_method
+from xlfuncs.workbook.sheets.method import place_constants, write_method
 from xlfuncs.workbook.sheets.settings import write_settings
-from xlfuncs.workbook.sheets.summary import SummarySheet
-from xlfuncs.workbook.sheets.waves import write_waves
-from xlfuncs.workbook.styles import INPUT_TAB, Styles
+from xlfuncs.workbook.sheets.summary import TITLE, SummarySheet
+from xlfuncs.workbook.sheets.to_do import write_to_do
+from xlfuncs.workbook.sheets.working import place_blocks, write_working
+from xlfuncs.workbook.styles import Styles
 
-_TITLE = "Load capacity plan"
+_MOST_PROBLEMS = 10
 
 
 def write_workbook(
@@ -39,60 +35,74 @@ def write_workbook(
 ) -> None:
     """Writes a sized plan as a live workbook.
 
-    An existing file is replaced only with `force`. With `udf`, the job sheets call the add-in's functions.
+    An existing file is replaced only with `force`. With `udf`, the jobs' steps call the add-in's functions.
     Raises FileError if the file cannot be written; any old file is then left whole.
     """
     write_sheets(sizing, Path(path), force=force, udf=udf)
 
 
 def write_sheets(
-    sizing: Sizing, path: Path, *, force: bool, udf: bool, progress: Progress = lambda *_: None
+    sizing: Sizing, path: Path, *, force: bool, udf: bool, progress: Progress = unreported
 ) -> None:
-    layout = Layout(sizing._working, udf=udf)
-    jobs = layout.working.plan.jobs
-    titles = {
-        "Summary": _TITLE,
-        "Settings": "Settings",
-        "Capacity": "Capacity",
-        **{system.title: f"{system.title} jobs" for system in layout.jobs},
-        "Waves": "Peaks by wave",
-        "Forecast": "Forecast",
-        "Findings": "Findings (as generated)",
-        **({"Sources": "Sources (as generated)"} if any(job.origins for job in jobs) else {}),
-        "Checks": "Checks",
-        METHOD_SHEET: "Method",
-    }
-    with new_workbook(path, _TITLE, force=force) as book:
-        style = Styles(book)
-        sheets = {name: Sheet(book, style, name, title) for name, title in titles.items()}
-        for done, system in enumerate(layout.jobs):
-            progress(f"Writing {system.title}", done, 2 * len(layout.jobs))
-            JobsSheet(sheets[system.title], layout, system).write()
-        capacity = CapacitySheet(sheets["Capacity"], layout)
-        capacity.write()
-        chart = write_forecast(sheets["Forecast"], layout, capacity)
-        to_do = count_actions(sizing.findings)
-        SummarySheet(sheets["Summary"], layout, capacity, to_do).write(chart)
-        write_settings(sheets["Settings"], layout)
-        write_waves(sheets["Waves"], layout)
-        write_findings(sheets["Findings"], sizing.findings)
-        if "Sources" in sheets:
-            write_sources(sheets["Sources"], jobs)
-        write_checks(sheets["Checks"], layout)
-        write_method(sheets[METHOD_SHEET], layout)
-
-        book.set_custom_property(FORMAT_PROPERTY, FORMAT)
-        header_rows = {
-            table.sheet: table.header_row
-            for table in (layout.settings, layout.capacity, *layout.jobs.values())
+    if sizing.forecast.is_large and (
+        problems := list(islice(dated_inputs(sizing.forecast.typed), _MOST_PROBLEMS))
+    ):
+        raise FileError(*problems)
+    titles = _titles(sizing)
+    with new_workbook(path, str(sizing.plan.settings["title"] or TITLE), force=force, streamed=True) as book:
+        live, addresses, style = LivePlan(sizing, len(titles), udf=udf), Addresses(), Styles(book)
+        place_constants(addresses, live)
+        place_checks(addresses, live)
+        for name, blocks in live.blocks.items():
+            place_blocks(addresses, name, blocks)
+        sheets = {name: PlanSheet(book, style, addresses, name, title) for name, title in titles.items()}
+        entries = {entry.name: table for table, entry in live.entries.items()}
+        writers = dict.fromkeys(live.blocks, write_working) | {
+            "Summary": lambda sheet, live: SummarySheet(sheet, live).write(),
+            "To do": write_to_do,
+            "Settings": write_settings,
+            "Findings": write_findings,
+            "Sources": write_sources,
+            METHOD_SHEET: write_method,
+            CHECKS_SHEET: write_checks,
         }
-        for name, sheet in sheets.items():
-            write_banner(sheet)
-            sheet.fit_rows()
-            if name in header_rows:
-                sheet.page.set_tab_color(INPUT_TAB)
-            if name in header_rows or name in WITHOUT_INPUTS:
-                generated = sheet.typed_above(header_rows.get(name, math.inf))
-                book.set_custom_property(fingerprint_property(name), fingerprint(generated))
-                book.set_custom_property(formulas_property(name), formulas_fingerprint(sheet.formulas))
-        progress(f"Saving {path.name}", 1, 2)
+        for done, name in enumerate(titles):
+            progress(f"Writing {name}", done, len(titles) + 1)
+            sheet = sheets.pop(name)
+            if name in entries:
+                EntryWriter(sheet, live, entries[name]).write()
+            else:
+                writers[name](sheet, live)
+            write_banner(sheet, live)
+            _record(book, sheet, has_inputs=name in entries or name == "Settings")
+            sheet.finish()
+        book.set_custom_property(own_workbook.FORMAT_PROPERTY, own_workbook.FORMAT)
+        book.set_custom_property(own_workbook.SHEETS_PROPERTY, len(titles))
+        book.set_custom_property(own_workbook.CHARTS_PROPERTY, len(live.charts))
+        progress(f"Saving {path.name}", len(titles), len(titles) + 1)
+
+
+def _titles(sizing: Sizing) -> dict[str, str]:
+    """By the sheet's name, in the order of the tabs."""
+    has_sources = any(job.origins for job in sizing.plan.jobs)
+    return {
+        "Summary": "",
+        "To do": "Orders and monthly costs",
+        **{name: name for name in ("Settings", "Capacity", "Changes")},
+        **{system.title: f"{system.title} jobs" for system in sizing.forecast.sizes},
+        "Findings": "Findings (as generated)",
+        **({"Sources": "Sources (as generated)"} if has_sources else {}),
+        **{name: name for name in (METHOD_SHEET, *WORKING_SHEETS)},
+    }
+
+
+def _record(book: Any, sheet: PlanSheet, *, has_inputs: bool) -> None:
+    """Lets a later reading tell what was edited beside the inputs."""
+    if has_inputs or (sheet.name in WITHOUT_INPUTS and sheet.name not in WORKING_SHEETS):
+        generated = sheet.typed_above(HEADER_ROW if has_inputs else math.inf)
+        book.set_custom_property(
+            own_workbook.fingerprint_property(sheet.name), own_workbook.fingerprint(generated)
+        )
+        book.set_custom_property(
+            own_workbook.formulas_property(sheet.name), own_workbook.formulas_fingerprint(sheet.formulas)
+        )

@@ -32,7 +32,8 @@ def findings(
     row_of = {container.name: row for row, container in enumerate(plan.containers)}
     first_orders = {order.container: order for order in reversed(orders)}
     in_busiest_wave = general.busiest_waves(forecast)
-    usages, found = [], []
+    usages: list[Usage] = []
+    found: list[Finding] = []
     for sized in sorted(containers, key=lambda sized: sized.runs_out or date.max):
         name, row = sized.container, row_of[sized.container]
         reserve, now = forecast.containers.reserve.value[row], forecast.outcomes.now

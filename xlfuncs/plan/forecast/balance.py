@@ -6,7 +6,7 @@ from xlfuncs.calc.expression import Expr, if_, larger
 from xlfuncs.calc.formulas import (
     greatest_up_to,
     is_number,
-    round_up_signed,
+    round_up_alike,
     total_where,
 )
 from xlfuncs.calc.table import BLANK, Column, Table
@@ -86,7 +86,7 @@ class Balance:
             f"busiest wave, {case.name}", self._reading.peak(self._container, self._window, case)
         )
         kept = self.growing * case.factor + self.fixed
-        use = self._add(f"use, {case.name}", round_up_signed((peak + kept + self.other) * self._margin))
+        use = self._add(f"use, {case.name}", round_up_alike((peak + kept + self.other) * self._margin))
         # A delivery counts in its own window only if the space is sure to last until it comes.
         lasts = use - (self._rise * case.factor + self._other_rise) * self._margin <= self._before
         in_time = if_(self._delivered > 0, if_(lasts, self._delivered, 0), 0)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from xlfuncs.calc.expression import Expr, all_of, if_, larger, smaller
 from xlfuncs.calc.formulas import (
+    absolute,
     count,
     count_where,
     first_where,
     greatest_where,
+    if_error,
     nth_least,
     position_in_sorted,
     remainder,
@@ -52,6 +54,10 @@ class SortedDemands(Table):
     def of_job(self, column: Column) -> Column:
         return self.add(column.label, column.at(self.job), column.unit)
 
+    def flag_too_large(self, growth: Expr, last_size: Expr) -> Column:
+        too_large = if_error(if_(last_size < TOO_LARGE, 0, 1), 1)
+        return self.add("Growth takes it past what a cell holds", if_(growth.equals(0), 0, too_large))
+
     def for_demand(self, column: Column) -> Expr:
         """A column's cell, as the table of demands finds it."""
         return column.at(position_in_sorted(self.keys, self.key.cells))
@@ -72,10 +78,8 @@ class RunDemands(SortedDemands):
             Unit.BYTES,
         )
         self.fixed = self.add("Part that does not", self.size - self.size * self.grows, Unit.BYTES)
-        self.largest = self.add(
-            "Largest size with growth",
-            if_(self.growth > 0, self.growing * grown(self.growth, self.last_day - self.typed_on), 0),
-            Unit.BYTES,
+        self.too_large = self.flag_too_large(
+            self.growth, self.growing * grown(self.growth, self.last_day - self.typed_on)
         )
 
     def growing_in(self, span: Span) -> Expr:
@@ -130,11 +134,7 @@ class KeptDemands(SortedDemands):
         all_runs = self.add(
             "Runs in the plan", runs_up_to(self.stop, self.origin, self.tick) - self.runs_before, Unit.COUNT
         )
-        self.largest = self.add(
-            "Largest size with growth",
-            if_(growth.equals(0), 0, larger(self.change(all_runs), self.change(all_runs) * -1)),
-            Unit.BYTES,
-        )
+        self.too_large = self.flag_too_large(growth, absolute(self.change(all_runs)))
         daily = all_of(self.tick.equals(1), self.clock.differs(CALENDAR), self.ratio >= 1)
         self.daily = self.add(
             "Least that it keeps each day", if_(daily, self.next_run * self.grows, 0), Unit.BYTES
@@ -193,8 +193,8 @@ class DatedUse:
             {
                 job
                 for table in (self.running, self.keeping)
-                for job, size in zip(table.job.value, table.largest.value, strict=True)
-                if job != BLANK and not size < TOO_LARGE
+                for job, too_large in zip(table.job.value, table.too_large.value, strict=True)
+                if too_large
             }
         )
 

@@ -53,7 +53,7 @@ class Containers:
     def __init__(self, typed: TypedPlan, demands: Demands) -> None:
         self.table = table = typed.containers
         self.name = table["container"]
-        table.live = table.add("Worked out", all_of(table.filled, typed.is_valid))
+        table.live = table.add("Worked out", all_of(table.filled, typed.is_valid), idle=False)
         own = (demands.container.cells, "=", table.number)
         in_use = any_of(count_where(own) > 0, table["other_per_month"].differs(0))
         self.in_plan = table.live = table.add("In the plan", in_use, idle=False)
@@ -92,7 +92,7 @@ class Containers:
         )
 
         self.changes = changes = typed.changes
-        changes.live = changes.add("Worked out", all_of(changes.filled, typed.is_valid))
+        changes.live = changes.add("Worked out", all_of(changes.filled, typed.is_valid), idle=False)
         still_to_come = changes["date"] >= typed.settings["as_of"]
         self.gain, self.loss = (
             changes.add(label, if_(all_of(still_to_come, sign), changes["change"], 0), Unit.BYTES)

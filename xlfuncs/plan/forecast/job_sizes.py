@@ -20,7 +20,7 @@ class JobSizes:
         self.system = system = table.system
         self.columns: dict[Line, Column] = {line: table[line.name] for line in system.inputs}
         factor = typed.settings["volume_factor"]
-        table.live = table.add("Worked out", all_of(table.filled, typed.is_valid))
+        table.live = table.add("Worked out", all_of(table.filled, typed.is_valid), idle=False)
         for line in system.volumes:
             label = f"{line.name} at the volume factor"
             self.columns[line] = table.add(label, round_up(table[line.name] * factor), line.unit)
@@ -32,8 +32,7 @@ class JobSizes:
         self.problems = list(self._faults())
         for step in self.steps:
             values = self.evaluation.column(step, self.count) if self.count else []
-            self.columns[step] = table.given(f"{step.name}: {step.label}", values, step.unit)
-            self.columns[step].pieces = [(table.height, table.if_live(step.formula))]
+            self.columns[step] = table.assumed(f"{step.name}: {step.label}", step.formula, values, step.unit)
 
         self.totals = {
             lasts: table.add(

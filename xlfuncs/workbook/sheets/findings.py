@@ -1,47 +1,55 @@
-"""The two sheets of text that cannot be live: what to do, and where inputs were read from."""
+"""The two sheets of text that cannot be live: advice, and where inputs were read from."""
 
 from collections.abc import Iterable, Sequence
 
+from xlfuncs.calc.expression import if_
 from xlfuncs.joblist.columns import SOURCE_COLUMNS
-from xlfuncs.plan.findings.usage import HEADINGS
-from xlfuncs.plan.plan import Job
-from xlfuncs.plan.results import Finding
-from xlfuncs.workbook.layout import GUIDE_ROW
-from xlfuncs.workbook.sheet import Sheet
+from xlfuncs.plan.findings.usage import HEADINGS, count_actions
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.styles import CAUTION
 
-_HEADER_ROW = 3
-
-
-def write_findings(sheet: Sheet, findings: Sequence[Finding]) -> None:
-    sheet.widths(14, 26, 90, 48)
-    rows = (
-        (
-            HEADINGS[each.level],
-            each.job or each.container,
-            each.message,
-            each.command,
-        )
-        for each in findings
-    )
-    guide = "As generated: these do not follow your edits. Run xlfuncs build on this workbook to renew them."
-    _write(sheet, guide, ["Kind", "About", "Finding", "Command"], rows)
+_HEADER_ROW = GUIDE_ROW + 1
+_CURRENT = "As generated, for the inputs as they stand. The printout has only the things to do."
+_STALE = "OUT OF DATE: inputs were changed or moved after this was generated. Run xlfuncs build on this workbook to renew it."
 
 
-def write_sources(sheet: Sheet, jobs: Sequence[Job]) -> None:
+def write_findings(sheet: PlanSheet, live: LivePlan) -> None:
+    findings = live.sizing.findings
+    has_commands = any(each.command for each in findings)
+    sheet.widths(14, 24, 110, 44 if has_commands else 12)
+    sheet.show(GUIDE_ROW, 0, if_(live.is_stale, _STALE, _CURRENT), sheet.style("remark"))
+    sheet.highlight((GUIDE_ROW, 0, GUIDE_ROW, 3), f'$A${GUIDE_ROW + 1}<>"{_CURRENT}"', CAUTION)
+    rows = [
+        (HEADINGS[each.level], each.job or each.container, each.message, each.command) for each in findings
+    ]
+    _write(sheet, ["Kind", "About", "Finding", "Command"], rows)
+    if actions := count_actions(findings):
+        sheet.page.print_area(0, 0, _HEADER_ROW + actions, 2 + has_commands)
+    else:
+        sheet.leave_unprinted()
+
+
+def write_sources(sheet: PlanSheet, live: LivePlan) -> None:
     sheet.widths(26, 18, 26, 11, 42, 64)
-    rows = ((job.name, *origin) for job in jobs for origin in job.origins)
-    guide = (
+    sheet.guide(
         "As generated: what was read from files. Those inputs are underlined; a value typed over one wins."
     )
-    _write(sheet, guide, SOURCE_COLUMNS, rows)
+    _write(
+        sheet,
+        SOURCE_COLUMNS,
+        [(job.name, *origin) for job in live.sizing.plan.jobs for origin in job.origins],
+    )
+    sheet.leave_unprinted()
 
 
-def _write(sheet: Sheet, guide: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    sheet.put(GUIDE_ROW, 0, guide, sheet.style("remark"))
+def _write(sheet: PlanSheet, header: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
     sheet.header(_HEADER_ROW, header)
     text = sheet.style("text", text_wrap=True, align="left")
     for row, cells in enumerate(rows, _HEADER_ROW + 1):
         for column, cell in enumerate(cells):
             sheet.put(row, column, cell, text)
+    sheet.page.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(rows), len(header) - 1)
     sheet.page.freeze_panes(_HEADER_ROW + 1, 0)
     sheet.page.repeat_rows(_HEADER_ROW)
+    sheet.lock()

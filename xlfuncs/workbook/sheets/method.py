@@ -1,114 +1,101 @@
 """The constants that the formulas use, their sources, our assumptions and the colour key."""
 
-from collections.abc import Iterable
-from typing import Any
-
-from xlfuncs.calc.inputs import Input
-from xlfuncs.calc.model import Constant, Line, Step
+from xlfuncs.calc.model import Constant, Step
+from xlfuncs.catalogue import VENDORS
 from xlfuncs.explain import symbols
-from xlfuncs.joblist.own_workbook import FORMAT, FORMAT_LABEL
-from xlfuncs.plan.outlook import RESULTS, WORKING
-from xlfuncs.systems.cold.addresses import BUFFER
-from xlfuncs.systems.neoview import mode as neoview_mode
-from xlfuncs.systems.teradata import field_bytes
+from xlfuncs.joblist.own_workbook import FORMAT, FORMAT_LABEL, METHOD_SHEET
+from xlfuncs.plan.forecast.assumptions import ASSUMPTIONS
+from xlfuncs.plan.verdicts import FITS, METERED, SHORT_LATER, SHORT_NOW, UNKNOWN
 from xlfuncs.version import __version__
-from xlfuncs.workbook.layout import GUIDE_ROW, OK, Layout
-from xlfuncs.workbook.sheet import Sheet
-from xlfuncs.workbook.styles import ALARM, VERDICTS, number_format
+from xlfuncs.workbook.addresses import Addresses, Place
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.styles import VERDICTS, VOID, number_format
 
-_DETAIL = 5
-_KEY = {
-    "given": "An input that was given. Change it freely.",
-    "default": "An input that holds its default. Change it freely.",
+_HEADER_ROW, _DETAIL = GUIDE_ROW + 1, 3
+_CELLS = {
+    "given": "An input. Change it freely; left blank, it takes its default.",
     "read": "An input that was read from a file; see Sources.",
-    "result": "A result. It is a formula: leave it be.",
-    "working": "A step of the working. It is a formula too.",
+    "result": "An answer. It is a formula: leave it be.",
 }
-_VERDICT_MEANINGS = (
-    "The busiest wave does not fit today.",
-    "It fits today, but runs out within the plan.",
-    "Its free space is not given, so nothing can be said.",
-    "It lasts to the end of the plan.",
-    "A check has failed; see Checks.",
-)
+_VERDICTS = {
+    SHORT_NOW: "It lacks space on the first day.",
+    SHORT_LATER: "It fits today, but runs out within the plan.",
+    UNKNOWN: "Its free space is not given, so nothing can be said.",
+    METERED: "It is paid for by use, and has no limit.",
+    FITS: "It lasts to the end of the plan.",
+    VOID: "A check has failed; see Checks.",
+}
 
 
-def write_method(sheet: Sheet, layout: Layout) -> None:
-    sheet.widths(48, 14, 14, 10, 8, 90)
-    udf = " The add-in's functions carry their own constants." if layout.udf else ""
-    guide = (
-        "The formulas use the constants in these cells. Estimates follow the vendors' manuals, not "
-        f"measurements.{udf}"
+def place_constants(addresses: Addresses, live: LivePlan) -> None:
+    addresses.places |= {
+        line: Place(METHOD_SHEET, row, 1) for row, line in enumerate(live.constants, _HEADER_ROW + 1)
+    }
+
+
+def write_method(sheet: PlanSheet, live: LivePlan) -> None:
+    sheet.widths(48, 14, 10, 100)
+    udf = " The add-in's functions carry their own constants." if live.udf else ""
+    sheet.guide(
+        f"The formulas use the constants in these cells. To print this sheet, clear its print area.{udf}"
     )
-    sheet.put(GUIDE_ROW, 0, guide, sheet.style("remark"))
-    _constants(sheet, layout)
+    sheet.header(_HEADER_ROW, ["Constant", "Value", "Unit", "Source"])
+    text = sheet.style("text", text_wrap=True)
+    for row, (line, value) in enumerate(live.constants.items(), _HEADER_ROW + 1):
+        sheet.put(row, 0, line.label, text)
+        if isinstance(value, bool):
+            sheet.write(sheet.page.write_boolean, row, 1, value, text)
+        else:
+            sheet.put(row, 1, value, sheet.style("text", number_format(line), align="left"))
+        sheet.put(row, 2, line.unit.value, text)
+        sheet.put(
+            row, _DETAIL, line.credit if isinstance(line, Constant) or line.assumes else "Its default.", text
+        )
 
-    groups: dict[str, Iterable[Line]] = {system.title: system.lines for system in layout.jobs}
-    groups["Capacity"] = (BUFFER, *WORKING, *RESULTS)
-    lines = [(f"{group}: {line.label}", line) for group, members in groups.items() for line in members]
-    assumed = [(label, line.assumes) for label, line in lines if line.assumes]
-    if any(job.origins for job in layout.working.plan.jobs):
-        assumed += [
-            ("Reading scripts and SQL", assumption)
-            for assumption in field_bytes.ASSUMPTIONS + neoview_mode.ASSUMPTIONS
-        ]
+    systems = live.sizing.forecast.sizes
+    lines = [
+        (f"{system.title}: {line.label}", line)
+        for system in systems
+        for line in (*system.lines, *(each.reserve for each in system.demands))
+        if line is not None
+    ]
+    assumed = [("Forecast", text) for text in ASSUMPTIONS]
+    assumed += {line.assumes: (label, line.assumes) for label, line in lines if line.assumes}.values()
+    for vendor in VENDORS:
+        if not systems.keys().isdisjoint(vendor.systems):
+            assumed += (
+                (f"{vendor.title}: {topic}", text)
+                for topic, texts in vendor.assumptions.items()
+                for text in texts
+            )
     steps = [
         (label, f"{line.name} = {symbols(line)}\n{line.credit}")
         for label, line in lines
         if isinstance(line, Step)
     ]
-    row = _section(sheet, layout.method.rows[-1] + 2, "Our assumptions, not the vendors'", assumed)
-    row = _section(sheet, row, "Steps", steps)
+    row = _section(sheet, _HEADER_ROW + len(live.constants) + 2, "Our assumptions, not the vendors'", assumed)
+    key_row = _section(sheet, row, "Steps", steps)
 
-    key_row = row + 1
     meanings = [
-        *(("Cell", text) for text in _KEY.values()),
-        *(("Verdict", text) for text in _VERDICT_MEANINGS),
+        *(("Cell", text) for text in _CELLS.values()),
+        *(("Verdict", text) for text in _VERDICTS.values()),
     ]
-    row = _section(sheet, row, "Colour key", meanings)
-    samples: list[tuple[str, Any]] = [(role, sheet.style(role)) for role in _KEY]
-    samples += [(verdict, sheet.style("text", **look)) for verdict, look in VERDICTS.items()]
-    for sample_row, (word, style) in enumerate(samples, key_row):
+    row = _section(sheet, key_row, "Colour key", meanings)
+    samples = [(role, sheet.style(role)) for role in _CELLS]
+    samples += [(verdict, sheet.style("text", **VERDICTS[verdict])) for verdict in _VERDICTS]
+    for sample_row, (word, style) in enumerate(samples, key_row + 1):
         sheet.put(sample_row, 1, word, style)
 
     _section(sheet, row, "About", [("Made by", ""), (FORMAT_LABEL, "")])
     sheet.put(row + 1, 1, f"xlfuncs {__version__}", sheet.style("text"))
     sheet.put(row + 2, 1, FORMAT, sheet.style("text", align="left"))
-    sheet.page.freeze_panes(2, 0)
+    sheet.page.freeze_panes(GUIDE_ROW, 0)
+    sheet.lock()
+    sheet.leave_unprinted()
 
 
-def _constants(sheet: Sheet, layout: Layout) -> None:
-    table = layout.method
-    sheet.header(table.header_row, [column.capitalize() for column in table.columns])
-    text = sheet.style("text", text_wrap=True)
-    for row, line in zip(table.rows, layout.constants, strict=True):
-        assert isinstance(line, Constant | Input)
-        value, source = (
-            (line.value, line.credit)
-            if isinstance(line, Constant)
-            else (line.default, "The most that the vendor allows.")
-        )
-        cell = table.cell("Value", row)
-        sheet.put(row, 0, line.label, text)
-        sheet.put(row, 1, value, sheet.style("given", number_format(line), align="left"))
-        sheet.put(row, 2, value, sheet.style("working", number_format(line), align="left"))
-        sheet.put(row, 3, line.unit.value, text)
-        check = f'IF(IF(ISNUMBER({cell}),{cell}<0,TRUE),"Value","{OK}")'
-        sheet.formula(row, 4, check, OK, text)
-        sheet.put(row, _DETAIL, source, text)
-    rule = {
-        "validate": "decimal",
-        "criteria": ">=",
-        "value": 0,
-        "input_message": "A constant: a number, 0 or more.",
-    }
-    sheet.page.data_validation(*table.area("Value"), rule)
-    changed = "<>".join(table.cell(column, table.rows[0]) for column in ("Value", "Original"))
-    sheet.highlight(table.area("Original"), changed, ALARM)
-    sheet.highlight(table.area("check"), f'{table.cell("check", table.rows[0])}<>"{OK}"', ALARM)
-
-
-def _section(sheet: Sheet, row: int, title: str, entries: list[tuple[str, str]]) -> int:
+def _section(sheet: PlanSheet, row: int, title: str, entries: list[tuple[str, str]]) -> int:
     """Returns the row at which the next section starts."""
     sheet.header(row, [title, *[""] * _DETAIL])
     for entry_row, (label, detail) in enumerate(entries, row + 1):

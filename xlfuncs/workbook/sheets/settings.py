@@ -1,30 +1,35 @@
-"""The settings that hold for the whole plan."""
+"""The settings that hold for the whole plan. The working finds each by its name."""
 
-from xlfuncs.calc.inputs import Text
-from xlfuncs.calc.spelling import spell_value
-from xlfuncs.joblist.columns import SETTINGS
-from xlfuncs.workbook.input_table import text_style
-from xlfuncs.workbook.layout import GUIDE_ROW, OK, Layout
-from xlfuncs.workbook.sheet import Sheet
-from xlfuncs.workbook.styles import ALARM, TYPED_OVER, number_format
-from xlfuncs.workbook.validity import first_fault, is_bad, validation
+from xlfuncs.calc.formulas import if_error, item, position
+from xlfuncs.calc.spelling import Reference
+from xlfuncs.workbook.entry import HEADER_ROW
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.styles import ALARM, CAUTION, INPUT_TAB, number_format
+from xlfuncs.workbook.validation import validation
 
 
-def write_settings(sheet: Sheet, layout: Layout) -> None:
-    table, plan = layout.settings, layout.working.plan
-    sheet.widths(18, 16, 12, 80)
-    sheet.put(GUIDE_ROW, 0, "To see 30% more volume, set volume_factor to 1.3.", sheet.style("remark"))
-    sheet.header(table.header_row, table.columns)
-    for row, line in zip(table.rows, SETTINGS.values(), strict=True):
-        cell, given = table.cell("value", row), line.name in plan.given_settings
-        sheet.put(row, 0, line.name, sheet.style("text"))
-        style = sheet.style("given" if given else "default", number_format(line), align="left")
-        sheet.put(row, 1, plan.settings[line.name], style)
-        sheet.page.data_validation(row, 1, row, 1, validation(line))
-        if line.default is not None:
-            sheet.highlight((row, 1, row, 1), f"{cell}<>{spell_value(line.default)}", TYPED_OVER)
-        fault = f"ISERROR({cell})" if isinstance(line, Text) else is_bad(line, cell)
-        sheet.formula(row, 2, first_fault([(fault, line.name)]), OK, sheet.style("text", "General"))
-        sheet.put(row, 3, line.help, text_style(sheet, "working", first=True))
-    sheet.highlight(table.area("check"), f'{table.cell("check", table.rows[0])}<>"{OK}"', ALARM)
-    sheet.page.freeze_panes(table.rows[0], 0)
+def write_settings(sheet: PlanSheet, live: LivePlan) -> None:
+    entry, plan, checks = live.settings_entry, live.sizing.plan, live.setting_checks
+    sheet.widths(18, 26, 30, 80)
+    sheet.guide("To see 30% more volume, set volume_factor to 1.3. Defaults are in grey italics.")
+    sheet.header(HEADER_ROW, entry.columns)
+    own_name = item(entry.cells("setting"), Reference(f"ROW()-ROW($A${HEADER_ROW + 1})+1", None))
+    check = sheet.addresses.formula(
+        if_error(checks.verdict.at(position(own_name, checks.name.cells)), ""), sheet.name
+    )
+    for row, (name, line), verdict in zip(
+        entry.rows, plan.known_settings.items(), checks.verdict.value, strict=True
+    ):
+        sheet.put(row, 0, name, sheet.style("text"))
+        role = "given" if name in plan.given_settings or plan.settings[name] == "" else "default"
+        sheet.put(row, 1, plan.settings[name], sheet.style(role, number_format(line), align="left"))
+        sheet.page.data_validation(row, 1, row, 1, validation(name, line))
+        sheet.formula(row, 2, check, verdict, sheet.style("working", text_wrap=True, indent=1))
+        sheet.put(row, 3, line.help, sheet.style("working", text_wrap=True))
+    top = f"{entry.letter('check')}{entry.rows[0] + 1}"
+    sheet.highlight(entry.area("check"), f'LEFT({top},3)="Fix"', ALARM)
+    sheet.highlight(entry.area("check"), f'LEFT({top},5)="Doubt"', CAUTION)
+    sheet.page.set_tab_color(INPUT_TAB)
+    sheet.page.freeze_panes(entry.rows[0], 0)
+    sheet.leave_unprinted()

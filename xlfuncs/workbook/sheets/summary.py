@@ -1,144 +1,241 @@
-"""The page for finance: the answer first, then each container, then the chart."""
+"""The page for finance: is there a problem, what to order by when, what it costs, and why."""
 
-from typing import Any
+from collections.abc import Mapping
 
-from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Operand, if_, rounded
-from xlfuncs.calc.spelling import Reference
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from xlfuncs.calc.expression import Expr, Operand, all_of, if_, rounded
+from xlfuncs.calc.formulas import first_of, is_number, joined, or_else
+from xlfuncs.calc.table import BLANK, Column
 from xlfuncs.calc.units import Unit
-from xlfuncs.joblist.columns import Columns
-from xlfuncs.plan.outlook import BLANK, SHORT_LATER, SHORT_NOW, UNKNOWN, Outlook, is_number
-from xlfuncs.workbook.formulas import (
-    count,
-    date_text,
-    item,
-    joined,
-    or_zero,
-    position,
-)
-from xlfuncs.workbook.input_table import width_for
-from xlfuncs.workbook.layout import PASSED, Layout, Table
-from xlfuncs.workbook.sheet import Sheet
-from xlfuncs.workbook.sheets.capacity import CapacitySheet
-from xlfuncs.workbook.sheets.summary_answer import Answer
-from xlfuncs.workbook.styles import DAY, LARGE_BYTES, MONEY, VOID, WHOLE
+from xlfuncs.calc.wording import counted, date_text
+from xlfuncs.plan.findings.usage import count_actions
+from xlfuncs.workbook.live.summary_lines import day_or_month, known_cost
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import GUIDE_ROW, TITLE_ROW, PlanSheet
+from xlfuncs.workbook.sheets.charts import CHART_ROWS, insert_charts
+from xlfuncs.workbook.styles import DAY, MONEY, RED, RULE, VOID
 
-MOST_LINES = 40
-_COLUMNS = ["Container", "Verdict", "Runs out", "Need", "Usable", "Shortfall", "Counted in", "Cost a month"]
-_WIDTHS = [13, 14, 14, 14, 14, 12, 14]
-_HEADER_ROW = 9
-_SMALL_BYTES = '#,##0" B";-#,##0" B";0'
-# Negatives too: LibreOffice drops the minus sign from a format with conditions.
-_SMALL_BELOW = 100_000
+TITLE = "Load capacity plan"
+_WIDTHS = (13, 13, 13, 15, 12, 12, 17)
+_LAST_COLUMN, _CASES_COLUMN = len(_WIDTHS), 3
+_EXPLAINED = 6
+_MEANINGS = (
+    "A container is a database or a disk. Headroom is a safety margin; skew allows for space that fills unevenly.",
+    "Costs are for added or metered space only. A job with no retention is taken to keep its data for ever.",
+)
+_FIRST_STEPS = (
+    "First, on Settings, check as_of: the day on which you measured the free space.",
+    "Then, on Capacity, type each database or disk with its free space and its price.",
+    "Then type each job on the sheet of its system, or on Other. This page follows.",
+)
+
+
+def cost_heading(live: LivePlan) -> Expr:
+    currency, totals = (
+        live.sizing.forecast.typed.settings["currency"],
+        live.sizing.forecast.budget.cases["expected"],
+    )
+    return joined(
+        "Cost",
+        if_(currency.equals(BLANK), BLANK, joined(", ", currency)),
+        if_(all_of(live.passed, totals.cost > 0), if_(totals.is_floor, ", at least", BLANK), BLANK),
+    )
 
 
 class SummarySheet:
-    def __init__(self, sheet: Sheet, layout: Layout, capacity: CapacitySheet, to_do: int) -> None:
-        self.sheet = sheet
-        self.layout = layout
-        self.of = capacity.column
-        lines = min(max(len(layout.working.plan.containers) + 3, 10), MOST_LINES)
-        self.table = Table(sheet.name, _COLUMNS, lines, _HEADER_ROW)
-        self.answer = Answer(sheet, layout, capacity, to_do)
+    def __init__(self, sheet: PlanSheet, live: LivePlan) -> None:
+        self.sheet, self.live = sheet, live
+        self.sizing, self.forecast = live.sizing, live.sizing.forecast
+        self.has_jobs = all_of(live.passed, live.sizing.answer.containers > 0)
+        self.row = GUIDE_ROW
 
-    def write(self, chart: Any) -> None:
-        sheet, last = self.sheet, self.table.rows[-1]
-        sheet.widths(width_for(map(str, self.of("container").value), 28, 60), *_WIDTHS)
-        self.answer.write(len(_COLUMNS))
-        self._containers()
-        hidden = count(self.of("rank")) - self.table.height
-        more = if_(hidden > 0, joined(hidden, " less urgent containers are on the Capacity sheet."), BLANK)
-        sheet.calculate(last + 1, 0, more, sheet.style("remark"))
-        chart.set_size({"width": 7.2 * sum(sheet.column_widths.values()), "height": 380})
-        description = "Each container's use as a share of its usable capacity, month by month"
-        sheet.page.insert_chart(last + 2, 0, chart, {"description": description})
-        self._basis(last + 22)
+    def write(self) -> None:
+        sheet = self.sheet
+        sheet.widths(min(max(16, *(len(name) + 2 for name in self.live.lines.name.value)), 36), *_WIDTHS)
+        sheet.show(TITLE_ROW, 0, or_else(self.forecast.typed.settings["title"], TITLE), sheet.style("title"))
+        self._answer()
+        self._orders()
+        self._costs()
+        self._causes()
+        insert_charts(sheet, self.live, self.row + 1)
+        self.row += CHART_ROWS + 1
+        self._basis()
         sheet.page.set_portrait()
-        sheet.page.print_area(0, 0, last + 24, len(_COLUMNS) - 1)
+        sheet.page.print_area(0, 0, self.row - 1, _LAST_COLUMN)
         sheet.page.fit_to_pages(1, 1)
-        sheet.page.freeze_panes(2, 0)
+        sheet.page.freeze_panes(GUIDE_ROW, 0)
+        sheet.lock()
 
-    def _containers(self) -> None:
-        sheet, table = self.sheet, self.table
-        sheet.header(table.header_row, _COLUMNS, right_from=2)
-        sheet.page.set_row(table.header_row, 20)
-        for line, row in enumerate(table.rows, 1):
-            self._container(Reference(table.row_number, line), row)
-        first, last = table.rows[0], table.rows[-1]
-        sheet.colour_verdicts(first, last, 1)
-        verdict, unit = (f"${table.cell(column, first)}" for column in ("Verdict", "Counted in"))
+    def _line(self, text: Expr, role: str, height: float | None = None) -> None:
+        self.sheet.show(self.row, 0, text, self.sheet.style(role))
+        if height:
+            self.sheet.page.set_row(self.row, height)
+        self.row += 1
+
+    def _answer(self) -> None:
+        live = self.live
+        headline, *sentences, left_out, uncounted = self.sizing.answer.sentences
+        self._line(if_(live.passed, headline, "No verdicts: fix the failed check above."), "headline", 26)
+        for sentence, first_step in zip(sentences, _FIRST_STEPS, strict=True):
+            self._line(first_of([(self.has_jobs, sentence), (live.passed, first_step)], BLANK), "lead", 17)
+        self._line(
+            if_(live.passed, joined(left_out, if_(left_out.equals(BLANK), BLANK, " "), uncounted), BLANK),
+            "warning",
+            13,
+        )
+        self._line(live.doubts, "warning", 13)
+        self._line(live.other_sheets, "warning", 13)
+
+    def _section(self, title: str, column: int = 0) -> None:
+        self.sheet.put(self.row, column, title, self.sheet.style("section"))
+        self.sheet.page.set_row(self.row, 26)
+
+    def _table(self, columns: Mapping[str | Expr, Column], lines: int, left: int) -> None:
+        """The first `left` columns are aligned to the left."""
+        sheet, top = self.sheet, self.row + 1
+        for at, (heading, column) in enumerate(columns.items()):
+            align = "left" if at < left else "right"
+            self._cell(self.row, at, heading, "header", align=align)
+            for line in range(1, lines + 1):
+                void = VOID if column is self.live.lines.verdict and line == 1 else BLANK
+                numbers = {Unit.DATE: DAY, Unit.MONEY: MONEY}.get(column.unit, "General")
+                self._cell(
+                    self.row + line, at, if_(self.live.passed, column.at(line), void), "bare", numbers, align
+                )
+        first = xl_rowcol_to_cell(top, 0, col_abs=True)
         sheet.highlight(
-            table.area("Container"), f'OR({verdict}="{SHORT_NOW}",{verdict}="{SHORT_LATER}")', {"bold": True}
+            (top, 0, top + lines - 1, len(columns) - 1), f'{first}<>""', {"bottom": 1, "bottom_color": RULE}
         )
-        # The lines are sorted live, so each one's number format must follow its unit.
-        amounts, amount = (
-            (first, table.index("Need"), last, table.index("Shortfall")),
-            table.cell("Need", first),
+        self.row = top + lines
+
+    def _cell(
+        self, row: int, column: int, value: Operand, role: str, numbers: str = "General", align: str = "right"
+    ) -> None:
+        style = self.sheet.style(role, numbers, align=align)
+        if isinstance(value, Expr):
+            self.sheet.show(row, column, value, style)
+        else:
+            self.sheet.put(row, column, value, style)
+
+    def _orders(self) -> None:
+        lines, answer = self.live.lines, self.sizing.answer
+        self._section("What to order, and by when")
+        self.row += 1
+        top = self.row + 1
+        columns: dict[str | Expr, Column] = {
+            "Container": lines.name,
+            "Verdict": lines.verdict,
+            "Runs out": lines.runs_out,
+            "First order": lines.first_order,
+            "Order it by": lines.order_by,
+            "Lacks at most": lines.shortfall,
+            "To buy in all": lines.to_buy,
+            "Cost over the plan": lines.cost,
+        }
+        self._table(columns, lines.height, left=2)
+        self.sheet.colour_verdicts(top, self.row - 1, 1)
+        at = list(columns).index("Order it by")
+        self.sheet.highlight(
+            (top, at, self.row - 1, at),
+            f'LEFT({xl_rowcol_to_cell(top, at)},3)="now"',
+            {"font_color": RED, "bold": True},
         )
-        sheet.highlight(amounts, f'{unit}="{Unit.ADDRESSES}"', {"num_format": WHOLE})
-        sheet.highlight(amounts, f"N({amount})<{_SMALL_BELOW}", {"num_format": _SMALL_BYTES})
-        sheet.highlight(amounts, f'{unit}="{Unit.BYTES}"', {"num_format": LARGE_BYTES})
+        more, short = answer.containers - lines.height, answer.short - lines.height
+        others = joined(
+            "The Capacity sheet has ",
+            counted(more, "more container", "more containers"),
+            if_(short > 0, joined(", and ", short, " of them run out too. "), ". "),
+        )
+        later = if_(
+            answer.orders > answer.short,
+            joined("The To do sheet lists all ", answer.orders, " orders."),
+            BLANK,
+        )
+        self._line(if_(self.live.passed, joined(if_(more > 0, others, BLANK), later), BLANK), "remark")
 
-    def _container(self, line: Reference, row: int) -> None:
-        sheet, ranks, listed = self.sheet, self.of("rank"), len(self.layout.working.plan.containers)
+    def _costs(self) -> None:
+        quarters, totals = self.live.quarters, self.forecast.budget.cases
+        self._section("What it costs")
+        self._section("If volumes are lower or higher", _CASES_COLUMN)
+        self.row = top = self.row + 1
+        self._table(
+            {"Quarter": quarters.name, cost_heading(self.live): quarters.cost}, quarters.height, left=1
+        )
+        self._cell(self.row, 0, "Whole plan", "total", align="left")
+        self._cell(
+            self.row,
+            1,
+            if_(self.has_jobs, known_cost(self.sizing, "expected", totals["expected"].cost), BLANK),
+            "total",
+            MONEY,
+        )
+        self.row = max(self.row, top + len(totals)) + 1
 
-        def shown(name: str, when_blank: Operand = BLANK) -> Expr:
-            value = item(self.of(name), position(line, ranks))
-            if when_blank is not BLANK:
-                value = if_(is_number(value), value, when_blank)
-            if name != "container":
-                value = if_(PASSED, value, VOID if name == "verdict" else BLANK)
-            return if_(line > count(ranks), BLANK, value)
-
-        def write(column: int, expr: Expr, numbers: str = "General") -> Reference:
-            align = "right" if column > 1 else "left"
-            style = sheet.style(
-                "text" if line.value <= listed else "bare", numbers, align=align, valign="vcenter"
+        for at, heading in enumerate(
+            ("Case", "Volume", "First runs out", BLANK, "Cost over the plan"), _CASES_COLUMN
+        ):
+            self._cell(top, at, heading, "header", align="left" if at == _CASES_COLUMN else "right")
+        settings = self.forecast.typed.settings
+        for row, (name, case) in enumerate(totals.items(), top + 1):
+            nothing = if_(self.forecast.budget.unknown > 0, "none known", "nothing")
+            cells = (
+                (settings.get(f"{name}_factor", 1), "0%"),
+                (if_(is_number(case.runs_out), day_or_month(case.runs_out, case.is_exact), nothing), DAY),
+                (if_(all_of(case.is_floor, case.cost > 0), "at least", BLANK), "General"),
+                (known_cost(self.sizing, name, case.cost), MONEY),
             )
-            cell = sheet.calculate(row, column, expr, style)
-            return Reference(self.table.cell(_COLUMNS[column], row), cell.value)
+            self._cell(row, _CASES_COLUMN, name.capitalize(), "text", align="left")
+            for at, (value, numbers) in enumerate(cells, _CASES_COLUMN + 1):
+                self._cell(row, at, if_(self.has_jobs, value, BLANK), "text", numbers)
 
-        def amount(column: int, expr: Expr) -> Reference:
-            value = Evaluation()[or_zero(expr)]
-            in_bytes = _SMALL_BYTES if value < _SMALL_BELOW else LARGE_BYTES
-            return write(column, expr, WHOLE if unit.value == Unit.ADDRESSES else in_bytes)
+    def _causes(self) -> None:
+        lines = self.live.lines
+        self._section("Why: what each needs in its fullest month, on top of what it holds today")
+        self.row += 1
+        columns: dict[str | Expr, Column] = {
+            "Container": lines.name,
+            "Data added": lines.kept,
+            "+ other growth": lines.other,
+            "+ running loads": lines.peak,
+            "+ headroom, skew": lines.margin,
+            "= need": lines.need,
+            "Space it has": lines.usable,
+            "Largest job": lines.largest_job,
+        }
+        troubled = sum(bool(each.runs_out) for each in self.sizing.containers)
+        self._table(columns, min(lines.height, max(troubled, _EXPLAINED)), left=1)
 
-        sheet.page.set_row(row, 18)
-        write(0, shown("container"))
-        verdict = write(1, shown("verdict"))
-        write(2, shown("runs_out"), DAY)
-        unit = write(6, shown("unit"))
-        amount(3, shown("need"))
-        amount(4, shown("usable", if_(verdict.equals(UNKNOWN), "not given", BLANK)))
-        shortfall = amount(5, shown("shortfall"))
-        write(7, shown("cost", if_(or_zero(shortfall) > 0, "no price", BLANK)), MONEY)
+    def _basis(self) -> None:
+        settings, live = self.forecast.typed.settings, self.live
 
-    def _basis(self, row: int) -> None:
-        as_of, months, headroom, volume, currency = map(
-            self.layout.shared,
-            (Outlook.as_of, Outlook.months, Outlook.headroom, Columns.volume_factor, Columns.currency),
-        )
+        def percent(name: str) -> Expr:
+            return joined(rounded(settings[name] * 100, 2), "%")
+
+        author = settings["author"]
         basis = joined(
-            *(
-                "Basis: ",
-                months,
-                " months from ",
-                date_text(as_of),
-                ", headroom ",
-                rounded(headroom * 100, 2),
+            *("From ", date_text(settings["as_of"]), " to ", date_text(self.forecast.horizon.last_day)),
+            *(", with ", percent("headroom"), " headroom"),
+            if_(
+                settings["volume_factor"].equals(1), BLANK, joined(", volumes at ", percent("volume_factor"))
             ),
-            *("%, volume at ", rounded(volume * 100, 2), "%"),
-            if_(currency.equals(BLANK), ".", joined(", costs in ", currency, ".")),
+            if_(
+                settings["monthly_growth"].equals(0),
+                BLANK,
+                joined(", growth of ", percent("monthly_growth"), " a month unless a job gives its own"),
+            ),
+            if_(author.equals(BLANK), ".", joined(". Prepared by ", author, ".")),
         )
-        remark = self.sheet.style("remark")
-        self.sheet.calculate(row, 0, if_(PASSED, basis, BLANK), remark)
-        meaning = (
-            "Need is the busiest wave plus what is kept by the last day, with skew and headroom. A GB is "
-            "1,000,000,000 bytes."
+        self._line(if_(live.passed, basis, BLANK), "remark", 13)
+        for meaning in _MEANINGS:
+            self.sheet.put(self.row, 0, meaning, self.sheet.style("remark"))
+            self.sheet.page.set_row(self.row, 13)
+            self.row += 1
+        actions = count_actions(self.sizing.findings)
+        things = (
+            f"Findings has {actions:,} thing{'s' * (actions != 1)} to do or decide"
+            if actions
+            else "Findings has advice"
         )
-        self.sheet.put(row + 1, 0, meaning, remark)
-        guide = (
-            "Change the yellow cells on the other sheets and this page follows. Findings says what to do; "
-            "Method gives the sources."
-        )
-        self.sheet.put(row + 2, 0, guide, remark)
+        stale = if_(live.is_stale, ", but for inputs that have changed since", BLANK)
+        self._line(joined(things, stale, ". Method gives the sources and our assumptions."), "remark", 13)

@@ -1,0 +1,13 @@
+"""What the forecast assumes, for the Method sheet and the manual."""
+
+ASSUMPTIONS = (
+    "A wave's jobs all peak together, and its temporary space is free before the next starts.",
+    "From starts to ends, a job's temporary space counts in its wave on every day.",
+    "A job with no keep_days that does not replace its last run keeps everything for ever.",
+    "A job with no starts holds nothing yet. If it runs weekly or more often, what it keeps flows in evenly; "
+    "otherwise its first run is on as_of.",
+    "Growth, peak_factor and the cases scale each demand that grows with volume, without sizing the job again.",
+    "Each job counts at its worst in each month. A delivery counts in its own month only if the space is "
+    "sure to last until it comes.",
+    "Space that is bought is kept, and paid for from the start of the month in which it is first needed.",
+)

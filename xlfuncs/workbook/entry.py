@@ -1,0 +1,152 @@
+"""The layout of the sheets that people type into.
+
+They hold inputs and copies of the answers, and nothing else. The working reads an input by its position
+below the heading, so it sees what a reader sees, however cells are cut, sorted, inserted or deleted.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from xlsxwriter.utility import xl_col_to_name
+
+from xlfuncs.calc.inputs import Input
+from xlfuncs.calc.spelling import Reference
+from xlfuncs.calc.units import Unit
+from xlfuncs.joblist.columns import unit_column
+from xlfuncs.plan.inputs import JobInputs
+from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
+from xlfuncs.workbook.plan_sheet import GUIDE_ROW
+from xlfuncs.workbook.sheet import qualified
+
+LABEL_ROW, HEADER_ROW = 3, 4
+# Ranges reach this far past the prepared rows and columns, to notice what is typed there.
+_ROWS_BEYOND, _COLUMNS_BEYOND = 1000, 30
+_MOST_BESIDE_SCHEDULE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class EntrySheet:
+    name: str
+    height: int
+    main: Sequence[str]
+    answers: Sequence[str]
+    """Columns that hold formulas."""
+    further: Sequence[str] = ()
+    """Answers and inputs that stand in an outline group, those in use first."""
+    lines: Mapping[str, Input] = field(default_factory=dict)
+    sized: Sequence[str] = ()
+    """The inputs that have a unit beside them."""
+
+    @cached_property
+    def columns(self) -> list[str]:
+        names = dict.fromkeys([*self.main, *self.answers, *self.further])
+        return [
+            each for name in names for each in ([name, unit_column(name)] if name in self.sized else [name])
+        ]
+
+    @property
+    def rows(self) -> range:
+        return range(HEADER_ROW + 1, HEADER_ROW + 1 + self.height)
+
+    def area(self, column: str) -> tuple[int, int, int, int]:
+        at = self.columns.index(column)
+        return self.rows[0], at, self.rows[-1], at
+
+    def letter(self, column: str) -> str:
+        return str(xl_col_to_name(self.columns.index(column)))
+
+    def heading(self, column: str) -> Reference:
+        return self._reference(f"${self.letter(column)}${HEADER_ROW + 1}")
+
+    def cells(self, column: str) -> Reference:
+        """From the heading down, so that a row inserted right below it is inside."""
+        letter = self.letter(column)
+        return self._reference(f"${letter}${HEADER_ROW + 1}:${letter}${self.rows[-1] + _ROWS_BEYOND}")
+
+    @property
+    def header_address(self) -> str:
+        return f"$A${HEADER_ROW + 1}:${xl_col_to_name(len(self.columns) + _COLUMNS_BEYOND)}${HEADER_ROW + 1}"
+
+    @property
+    def header(self) -> Reference:
+        return self._reference(self.header_address)
+
+    @property
+    def above_header(self) -> Reference:
+        return self._reference(f"$A${GUIDE_ROW + 1}:$A${HEADER_ROW + 1}")
+
+    def _reference(self, address: str) -> Reference:
+        return Reference(qualified(self.name, address), None)
+
+
+def entry_sheets(typed: TypedPlan) -> dict[InputTable, EntrySheet]:
+    sheets = {typed.containers: _capacity(typed), typed.changes: _changes(typed.changes)}
+    return sheets | {table: _jobs(table) for table in typed.jobs.values()}
+
+
+def settings_sheet(typed: TypedPlan) -> EntrySheet:
+    return EntrySheet("Settings", len(typed.settings), ["setting", "value"], ["check"], ["meaning"])
+
+
+def _lines(table: InputTable) -> dict[str, Input]:
+    return table.lines | {"note": JobInputs.note}
+
+
+def _sizes(table: InputTable) -> list[str]:
+    return [name for name, line in table.lines.items() if line.unit is Unit.BYTES]
+
+
+def _capacity(typed: TypedPlan) -> EntrySheet:
+    table, containers = typed.containers, typed.plan.containers
+    main = ["container", "free", "price", "buy_in", "lead_days"]
+    optional = [name for name in table.lines if name not in main]
+    used = [
+        name
+        for name in optional
+        if any(getattr(each, name) not in (None, table.lines[name].default) for each in containers)
+    ]
+    figures = ["usable", "peak", "per_day", "cost", "unit", "exact_day", "row"]
+    answers = ["verdict", "runs_out", "need", "shortfall", "total_cost", "check"]
+    return EntrySheet(
+        "Capacity",
+        table.height,
+        main,
+        answers,
+        [*used, "note", *optional, *figures],
+        _lines(table),
+        _sizes(table),
+    )
+
+
+def _changes(table: InputTable) -> EntrySheet:
+    return EntrySheet(
+        "Changes", table.height, [*table.lines, "note"], ["check", "row"], [], _lines(table), _sizes(table)
+    )
+
+
+def _jobs(table: JobTable) -> EntrySheet:
+    system = table.system
+    leading = set(system.leading)
+    own = [line.name for line in system.inputs if line.default is None or line in leading]
+    schedule = ["every_days", "keep_days"] if len(own) <= _MOST_BESIDE_SCHEDULE else []
+    main = ["job", "container", "target_container", *own, *schedule]
+    optional = [name for name in table.lines if name not in main]
+    used = [name for name in optional if any(name in job.given for job in table.jobs)]
+    further = [
+        *used,
+        "note",
+        *optional,
+        *(step_heading(table, key) for key in system.reports),
+        "system",
+        "row",
+    ]
+    sized = [line.name for line in system.large_sizes]
+    return EntrySheet(
+        system.title, table.height, main, ["temporary", "kept", "check"], further, _lines(table), sized
+    )
+
+
+def step_heading(table: JobTable, name: str) -> str:
+    """A result may share its name with an input, and a heading may not."""
+    return f"{name} result" if name in {*table.lines, "note", "system", "row", "check"} else name

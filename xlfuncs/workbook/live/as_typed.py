@@ -1,0 +1,113 @@
+"""The formulas that read each input from its sheet, with its default and its unit."""
+
+from collections.abc import Callable
+
+from xlfuncs.calc.expression import Expr, Operand, Value, all_of, any_of, if_, node, rounded
+from xlfuncs.calc.formulas import (
+    first_of,
+    if_error,
+    in_sheet,
+    is_number,
+    item,
+    joined,
+    position,
+    round_up_signed,
+)
+from xlfuncs.calc.inputs import Flag, Input, Number, Text
+from xlfuncs.calc.table import BLANK, Placed, Table
+from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, KIB, TOO_LARGE, Unit
+from xlfuncs.joblist.columns import unit_column
+from xlfuncs.plan.inputs import SAME_CONTAINER
+from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
+from xlfuncs.workbook.entry import EntrySheet
+
+UNREADABLE = "?"
+UNITS = DECIMAL_SIZES | BINARY_SIZES | {Unit.ADDRESSES.value: 1}
+
+
+def typed_cell(table: InputTable, sheet: EntrySheet, column: str) -> Expr:
+    return item(sheet.cells(column), table.number + 1)
+
+
+def is_formula(cells: Expr) -> Expr:
+    return in_sheet("_xlfn.ISFORMULA", cells)
+
+
+class AsTyped:
+    """`formulas` has a formula for each column and figure that the forecast takes as given."""
+
+    def __init__(self, typed: TypedPlan, sheets: dict[InputTable, EntrySheet], settings: EntrySheet) -> None:
+        self.units = Table("Units", len(UNITS))
+        self._unit_names = self.units.listed("Unit", list(UNITS))
+        # A PiB has more digits than a formula can spell.
+        scales = [node(scale / KIB) * KIB if scale > TOO_LARGE else scale for scale in UNITS.values()]
+        self._scales = self.units.listed("Size", scales, Unit.BYTES)
+        self.formulas: dict[Placed, Expr] = {}
+        for name, figure in typed.settings.items():
+            cell = item(settings.cells("value"), position(name, settings.cells("setting")))
+            self.formulas[figure] = _read(typed.plan.known_settings[name], cell)
+        for table, sheet in sheets.items():
+            self._read_table(table, sheet)
+            for name, plain in typed.plain_bytes.items():
+                if name in table.inputs:
+                    unit = typed_cell(table, sheet, unit_column(name))
+                    self.formulas[plain] = if_(table.filled, if_error(unit.equals("B"), False), BLANK)
+
+    def _read_table(self, table: InputTable, sheet: EntrySheet) -> None:
+        def cell(column: str) -> Expr:
+            return typed_cell(table, sheet, column)
+
+        self.formulas[table.filled] = if_error(joined(*map(cell, sheet.lines)).differs(BLANK), True)
+        volumes = {line.name for line in table.system.volumes} if isinstance(table, JobTable) else set()
+        for name, line in table.lines.items():
+            if name in sheet.sized:
+                value = _read(line, cell(name), number=self._in_unit(line, cell(unit_column(name))))
+            elif name in volumes:
+                value = _read(line, cell(name), number=_rounded_if_worked_out)
+            else:
+                value = _read(line, cell(name))
+            self.formulas[table[name]] = if_(table.filled, value, BLANK)
+        if isinstance(table, JobTable):
+            target = in_sheet("TRIM", cell("target_container"))
+            same = any_of(target.equals(BLANK), target.equals(SAME_CONTAINER))
+            zeros = (
+                all_of(is_number(cell(line.name)), table[line.name].equals(0))
+                for line in table.system.keeping_inputs
+            )
+            for column, value in (
+                (table["container"], _read(table.lines["container"], cell("container"), table.system.name)),
+                (table["target_container"], if_error(if_(same, table["container"], target), UNREADABLE)),
+                (table.says_none, any_of(*zeros) if table.system.keeping_inputs else node(False)),
+            ):
+                self.formulas[column] = if_(table.filled, value, BLANK)
+
+    def _in_unit(self, line: Input, unit: Expr) -> Callable[[Expr], Expr]:
+        def scaled(number: Expr) -> Expr:
+            size = number * self._scales.at(position(unit, self._unit_names.cells))
+            whole = isinstance(line, Number) and line.whole
+            return if_(number.equals(0), 0, round_up_signed(rounded(size, 2)) if whole else size)
+
+        return scaled
+
+
+def _rounded_if_worked_out(number: Expr) -> Expr:
+    # A program that cannot tell a formula from a typed number gives the volume the benefit of the doubt.
+    return if_(if_error(is_formula(number), True), round_up_signed(number), number)
+
+
+def _read(
+    line: Input, cell: Expr, default: Value | None = None, number: Callable[[Expr], Expr] | None = None
+) -> Expr:
+    if default is None:
+        default = BLANK if line.default is None else line.default
+    value = cell
+    if isinstance(line, Text):
+        value = in_sheet("TRIM", cell)
+    elif isinstance(line, Flag):
+        spellings: dict[bool, tuple[Operand, ...]] = {True: ("yes", True, 1), False: ("no", False, 0)}
+        value = first_of(
+            [(any_of(*map(cell.equals, words)), flag) for flag, words in spellings.items()], UNREADABLE
+        )
+    elif number:
+        value = if_(is_number(cell), number(cell), cell)
+    return if_error(if_(cell.equals(BLANK), default, value), UNREADABLE)

@@ -1,0 +1,213 @@
+"""The checks of a whole workbook. Each is a figure that reads OK, or says what to fix and where.
+
+They come in three stages, since a check may not depend on what waits for it: the forecast waits for the
+inputs, the copies of its answers wait for the working, and the Summary waits for all three.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from xlfuncs.calc.expression import Expr, Operand, any_of, if_, node
+from xlfuncs.calc.formulas import (
+    added,
+    count,
+    first_of,
+    first_true,
+    greatest,
+    if_error,
+    in_sheet,
+    item,
+    joined,
+    position,
+)
+from xlfuncs.calc.inputs import Input
+from xlfuncs.calc.model import Constant
+from xlfuncs.calc.table import BLANK, Column, Figure, Stretch, Table
+from xlfuncs.calc.units import TOO_LARGE, Unit
+from xlfuncs.joblist.columns import unit_column
+from xlfuncs.plan.forecast.dated_use import DatedUse
+from xlfuncs.plan.forecast.whole import Forecast
+from xlfuncs.plan.typed import InputTable
+from xlfuncs.workbook.entry import EntrySheet
+from xlfuncs.workbook.live.as_typed import is_formula
+from xlfuncs.workbook.live.row_checks import OK, RowChecks, SettingChecks
+
+ALL_PASS = "All checks pass."
+_REBUILD = "Run xlfuncs build on this workbook to make more room."
+_UNDO = "Undo that, or run xlfuncs build on this workbook."
+
+
+def check(label: str, fails: Expr, message: Operand) -> Figure:
+    return Figure(label, Unit.NONE, OK, if_error(if_(fails, message, OK), f"{label}: this fails. {_UNDO}"))
+
+
+def all_pass(checks: Sequence[Figure]) -> Expr:
+    return in_sheet("COUNTIF", Stretch(checks), OK).equals(len(checks))
+
+
+def banner(checks: Sequence[Figure], passed: Figure) -> Expr:
+    first = in_sheet("INDEX", Stretch(checks), first_true(Stretch(checks).differs(OK)))
+    return if_(passed, ALL_PASS, joined("CHECK FAILED. ", if_error(first, f"Checks was edited. {_UNDO}")))
+
+
+def place_of(sheet: EntrySheet, number: Expr) -> Expr:
+    return joined(f"{sheet.name}, row ", in_sheet("ROW", sheet.heading(sheet.columns[0])) + number, ": ")
+
+
+def of_layout(sheet: EntrySheet, unread: Sequence[str] = ()) -> Iterator[Figure]:
+    """`unread` are headings that the command would read, and the sheet would not."""
+    first = sheet.columns[0]
+    top = in_sheet("ROW", sheet.heading(first))
+    moved = (
+        any_of(
+            item(sheet.cells(name), node(1)).differs(name),
+            in_sheet("ROW", sheet.heading(name)).differs(top),
+            in_sheet("COUNTIF", sheet.header, name) > 1,
+        )
+        for name in sheet.columns
+    )
+    extra = added(*(in_sheet("COUNTIF", sheet.header, name) for name in (*unread, unit_column("*")))) > len(
+        sheet.sized
+    )
+    yield check(
+        f"{sheet.name}: its headings stand",
+        any_of(*moved, extra),
+        f"{sheet.name}: a heading was changed, moved or added. {_UNDO}",
+    )
+    beyond = (
+        in_sheet(
+            "SUMPRODUCT",
+            sheet.cells(name).differs(BLANK) * (in_sheet("ROW", sheet.cells(name)) > top + sheet.height),
+        )
+        for name in sheet.main
+    )
+    if sheet.lines:
+        yield check(
+            f"{sheet.name}: no row lies beyond its room",
+            added(*beyond) > 0,
+            f"{sheet.name}: only {sheet.height:,} rows below the headings are counted. Move the others up. {_REBUILD}",
+        )
+        stray = in_sheet("COUNTA", sheet.above_header) > len(("guide", "label", "heading"))
+        yield check(
+            f"{sheet.name}: no row lies above its headings",
+            stray,
+            f"{sheet.name}: a row above the headings is not counted. Move it below them.",
+        )
+
+
+def of_rows(sheet: EntrySheet, rows: RowChecks) -> Figure:
+    number = first_true(rows.fault.cells.differs(BLANK))
+    message = joined(place_of(sheet, number), rows.fault.at(number), ".")
+    return check(f"{sheet.name}: every row keeps the rules", greatest(rows.broken.cells) > 0, message)
+
+
+def of_settings(sheet: EntrySheet, settings: SettingChecks) -> Iterator[Figure]:
+    fault = settings.fault.at(position(1, settings.broken.cells))
+    yield check(
+        "Settings: every value keeps its rule",
+        greatest(settings.broken.cells) > 0,
+        joined("Settings: ", fault, "."),
+    )
+    names, values = sheet.cells("setting"), sheet.cells("value")
+    known = added(
+        *(in_sheet("SUMPRODUCT", names.equals(name) * values.differs(BLANK)) for name in settings.name.value)
+    )
+    stray = any_of(
+        in_sheet("COUNTA", names) > settings.height + 1,
+        in_sheet("SUMPRODUCT", values.differs(BLANK) * 1) > known + 1,
+    )
+    yield check(
+        "Settings: every row is a setting", stray, "Settings: a row is not one of the settings. Clear it."
+    )
+
+
+def of_constants(constants: Mapping[Constant | Input, float]) -> Figure:
+    changed = any_of(node(False), *(line.differs(value) for line, value in constants.items()))
+    return check(
+        "Method: the constants are the vendors'", changed, f"Method: a constant was changed or moved. {_UNDO}"
+    )
+
+
+def of_job_sizes(
+    forecast: Forecast, sheets: Mapping[InputTable, EntrySheet]
+) -> Iterator[tuple[Table, Figure]]:
+    for sizes in forecast.sizes.values():
+        sheet = sheets[sizes.table]
+        table = Table(f"{sheet.name}: checks of the steps", sizes.table.height)
+        table.live = sizes.table.live
+        largest = in_sheet("MAX", *(sizes.columns[line] for line in (*sizes.system.volumes, *sizes.steps)))
+        rules = [
+            (
+                if_(step.requires.holds, False, True),
+                f"{step.requires.subject.name} must be {step.requires.rule}",
+            )
+            for step in sizes.steps
+            if step.requires
+        ]
+        first = first_of(
+            [*rules, (largest >= TOO_LARGE, "a size is past the 15 digits of a spreadsheet")], BLANK
+        )
+        fault = table.assumed(
+            "Fault", if_error(first, "a step gives an error, as it does without the add-in that it calls"), []
+        )
+        number = first_true(fault.cells.differs(BLANK))
+        failing = in_sheet("SUMPRODUCT", fault.cells.differs(BLANK) * 1) > 0
+        yield (
+            table,
+            check(
+                f"{sheet.name}: every step can be worked out",
+                failing,
+                joined(place_of(sheet, number), fault.at(number), "."),
+            ),
+        )
+
+
+def of_forecast(forecast: Forecast) -> Iterator[Figure]:
+    for table in (forecast.use.running, forecast.use.keeping) if isinstance(forecast.use, DatedUse) else ():
+        yield check(
+            f"{table.title}: there is room for every job",
+            count(table.keys.cells) > table.height,
+            f"Too many jobs were added. {_REBUILD}",
+        )
+        too_large = table.too_large.cells
+        job = forecast.jobs.name.at(table.job.at(position(1, too_large)))
+        message = joined("Job ", job, ": monthly_growth takes its size past the 15 digits of a spreadsheet.")
+        yield check(f"{table.title}: growth stays within a cell", greatest(too_large) > 0, message)
+    results = added(
+        *(totals.cost for totals in forecast.budget.cases.values()), greatest(forecast.outcomes.rank.cells)
+    )
+    yield check(
+        "The forecast has no error", in_sheet("ISERROR", results), f"The forecast gives an error. {_UNDO}"
+    )
+
+
+def sees_formulas(known: Column) -> Expr:
+    """Whether ISFORMULA takes a range, as in Excel and LibreOffice. Some viewers look at one cell of it."""
+    seen = in_sheet("SUMPRODUCT", is_formula(known.cells) * 1) > 1
+    return if_error(seen, False)
+
+
+def of_formulas(label: str, areas: Sequence[tuple[Expr, int]], can_see: Expr) -> Figure:
+    """Each area comes with its number of cells. Without `can_see`, only a deleted formula is noticed."""
+    formulas = added(*(in_sheet("SUMPRODUCT", is_formula(area) * 1) for area, _ in areas))
+    standing = if_(can_see, formulas, in_sheet("COUNTA", *(area for area, _ in areas)))
+    message = f"{label}: a formula was typed over or deleted. {_UNDO}"
+    return check(
+        f"{label}: every formula stands", standing.differs(sum(cells for _, cells in areas)), message
+    )
+
+
+def of_answers(sheet: EntrySheet, answers: Sequence[str], can_see: Expr) -> Figure:
+    typed_over = []
+    for name in answers:
+        cells = sheet.cells(name)
+        is_typed = cells.differs(BLANK) * cells.differs(name) * (node(1) - is_formula(cells))
+        typed_over.append((in_sheet("SUMPRODUCT", is_typed) > 0, name))
+    column = first_of(typed_over, BLANK)
+    message = joined(
+        f"{sheet.name}: something was typed in the column ",
+        column,
+        ", which holds answers. Undo that, or copy the cell above it.",
+    )
+    return check(
+        f"{sheet.name}: no answer is typed over", if_(can_see, column.differs(BLANK), False), message
+    )

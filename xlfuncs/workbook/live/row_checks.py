@@ -1,0 +1,225 @@
+"""Each row's first fault and its doubts, as a sheet finds them."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from xlfuncs.calc.dates import Date
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_
+from xlfuncs.calc.formulas import (
+    first_of,
+    if_error,
+    in_sheet,
+    is_number,
+    joined,
+    length,
+    name_key,
+    position,
+    whole_part,
+)
+from xlfuncs.calc.inputs import Choice, Input, Number, Text
+from xlfuncs.calc.table import BLANK, Column, Table
+from xlfuncs.calc.units import TOO_LARGE, Unit
+from xlfuncs.joblist.columns import unit_column
+from xlfuncs.plan.doubts import setting_doubts, table_doubts
+from xlfuncs.plan.forecast.whole import Forecast
+from xlfuncs.plan.rules import Rule, job_rules, setting_rules, undated_job_rules, undated_setting_rules
+from xlfuncs.plan.system import Lasts
+from xlfuncs.plan.typed import InputTable, JobTable
+from xlfuncs.workbook.entry import EntrySheet
+from xlfuncs.workbook.live.as_typed import UNITS, UNREADABLE, typed_cell
+
+OK = "OK"
+_LONGEST_TEXT = 250
+
+
+def input_rule(name: str, line: Input, value: Expr, *, required: bool, has_unit: bool = False) -> Rule:
+    """The rule of `Input.read`, for a value that has its default already."""
+    if isinstance(line, Number | Date):
+        faults = [value < line.least] if line.least > -math.inf else [value <= -TOO_LARGE]
+        faults.append(value > line.most if line.most < math.inf else value >= TOO_LARGE)
+        if isinstance(line, Date) or line.whole:
+            faults.append(value.differs(whole_part(value)))
+        words = [
+            *(line.words if isinstance(line, Number) else ()),
+            *([] if required or line.default is not None else [BLANK]),
+        ]
+        broken = if_(is_number(value), any_of(*faults), all_of(*map(value.differs, words)) if words else True)
+    elif isinstance(line, Choice):
+        broken = all_of(*map(value.differs, line.options))
+    else:
+        broken = (
+            any_of(value.equals(UNREADABLE), value.equals(BLANK)) if required else value.equals(UNREADABLE)
+        )
+    rule = "filled in" if isinstance(line, Text) and required else line.rule
+    if has_unit:
+        rule = f"{rule.replace('a whole number of bytes', 'a number').replace(' of bytes', '')}, with its unit chosen beside it"
+    return Rule(name, broken, f"must be {rule}")
+
+
+def _sentences(doubts: Sequence[Expr]) -> Expr:
+    return joined(*(if_(doubt.equals(BLANK), BLANK, joined(doubt, ". ")) for doubt in doubts))
+
+
+class RowChecks(Table):
+    """`earlier` has the keys of the jobs on the sheets before this one."""
+
+    def __init__(
+        self, forecast: Forecast, table: InputTable, sheet: EntrySheet, earlier: Sequence[Column]
+    ) -> None:
+        super().__init__(f"{sheet.name}: checks of each row", table.height)
+        self._typed, self._table, self._sheet = forecast.typed, table, sheet
+        self.live, filled = table.filled, len(table.places)
+        required = {"job", "date", "change"} | ({"container"} if not isinstance(table, JobTable) else set())
+        if isinstance(table, JobTable):
+            required |= {line.name for line in table.system.inputs if line.default is None}
+            self.keys = self.add("Its name as others match it", name_key(table["job"]))
+        rules = [
+            input_rule(name, line, table[name], required=name in required, has_unit=name in sheet.sized)
+            for name, line in table.lines.items()
+        ]
+        rules += (
+            self._job_rules(table, earlier, is_large=forecast.is_large)
+            if isinstance(table, JobTable)
+            else self._container_rules()
+        )
+        rules += self._unit_rules()
+        self.rules = Table(f"{sheet.name}: rules", len(rules) + 1)
+        texts = self.rules.listed(
+            "Rule",
+            [*(f"{rule.column} {rule.text}"[:_LONGEST_TEXT] for rule in rules), "a cell holds an error"],
+        )
+        first = first_of([(rule.broken, number) for number, rule in enumerate(rules, 1)], 0)
+        self.broken = self.assumed("First rule that it breaks", if_error(first, len(rules) + 1), [0] * filled)
+        self.fault = self.add("That rule", if_(self.broken > 0, texts.at(self.broken), BLANK))
+        doubts = [
+            self.add(f"Doubt about {name}", if_(self.broken > 0, BLANK, if_error(doubt, BLANK)))
+            for name, doubt in table_doubts(forecast.typed, table)
+        ]
+        self.doubt = self.add("Its doubts", _sentences(doubts))
+        self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
+        self.name_length = self.add("Length of its name", length(table[sheet.columns[0]]))
+        self.verdict = self.add(
+            "check",
+            first_of(
+                [
+                    (self.broken > 0, joined("Fix: ", self.fault)),
+                    (self.doubted > 0, joined("Doubt: ", self.doubt)),
+                ],
+                OK,
+            ),
+        )
+
+    def _job_rules(self, table: JobTable, earlier: Sequence[Column], *, is_large: bool) -> list[Rule]:
+        system = typed_cell(table, self._sheet, "system")
+        rules = [
+            Rule(
+                "system",
+                all_of(system.differs(BLANK), system.differs(table.system.name)),
+                f"must be {table.system.name} on this sheet",
+            )
+        ]
+        for demand, number in table.container_numbers.items():
+            missing, own = number.equals(0), table[demand.column].differs(BLANK)
+            usual = "container" if demand.lasts is Lasts.RUN else "target_container"
+            rules += (
+                Rule(column, broken, "must be listed on the Capacity sheet")
+                for column, broken in ((demand.column, all_of(missing, own)), (usual, missing))
+            )
+        if is_large:  # Looking for each name among all the others would take too long.
+            return [*rules, *undated_job_rules(table)]
+        twice = [
+            position(self.keys, self.keys.cells) < self.number,
+            *(is_number(position(self.keys, keys.cells)) for keys in earlier),
+        ]
+        return [
+            *rules,
+            *job_rules(table),
+            Rule("job", any_of(*twice), "must have a name that no other job has"),
+        ]
+
+    def _container_rules(self) -> list[Rule]:
+        typed = self._typed
+        if self._table is typed.changes:
+            return [
+                Rule("container", typed.change_container.equals(0), "must be listed on the Capacity sheet")
+            ]
+        keys = typed.container_keys
+        return [
+            Rule("container", position(keys, keys.cells) < self.number, "must be listed only once"),
+            Rule(
+                "container",
+                all_of(*(count > 0 for count in typed.demands_in.values())),
+                "must not count both bytes and addresses",
+            ),
+        ]
+
+    def _unit_rules(self) -> list[Rule]:
+        typed, table, rules = self._typed, self._table, []
+        for name in self._sheet.sized:
+            unit = typed_cell(table, self._sheet, unit_column(name))
+            is_addresses = unit.equals(Unit.ADDRESSES.value)
+            if isinstance(table, JobTable):
+                wrong = is_addresses
+            else:
+                counts = {
+                    unit: count if table is typed.containers else count.at(typed.change_container)
+                    for unit, count in typed.demands_in.items()
+                }
+                wrong = if_(
+                    is_addresses,
+                    counts[Unit.BYTES] > 0,
+                    all_of(unit.differs(BLANK), counts[Unit.ADDRESSES] > 0),
+                )
+            unknown = all_of(unit.differs(BLANK), *map(unit.differs, UNITS))
+            broken = if_(
+                is_number(typed_cell(table, self._sheet, name)),
+                any_of(wrong, if_(table[name].equals(0), unknown, False)),
+                False,
+            )
+            rules.append(
+                Rule(unit_column(name), broken, "must be chosen from its list, and be what the jobs count")
+            )
+        return rules
+
+
+class SettingChecks(Table):
+    def __init__(self, forecast: Forecast, sheet: EntrySheet) -> None:
+        typed = forecast.typed
+        super().__init__("Settings: checks", len(typed.settings))
+        self.name = self.listed("Setting", list(typed.settings))
+        joint = [
+            *setting_rules(typed.settings),
+            *(undated_setting_rules(typed.settings) if forecast.is_large else ()),
+        ]
+        faults = []
+        for name, figure in typed.settings.items():
+            rules = [
+                Rule(
+                    name,
+                    in_sheet("COUNTIF", sheet.cells("setting"), name).differs(1),
+                    "must have one row, under that name",
+                ),
+                input_rule(name, typed.plan.known_settings[name], figure, required=name == "as_of"),
+                *(rule for rule in joint if rule.column == name),
+            ]
+            first = first_of([(rule.broken, f"{name} {rule.text}"[:_LONGEST_TEXT]) for rule in rules], BLANK)
+            faults.append((1, if_error(first, f"{name} cannot be checked until as_of is right")))
+        self.fault = self.given("Its fault", [])
+        self.fault.pieces = faults
+        self.broken = self.add("Has a fault", if_(self.fault.equals(BLANK), 0, 1))
+        doubts: Mapping[str, Expr] = dict(setting_doubts(typed))
+        self.doubt = self.stacked(
+            "Its doubt",
+            [(1, if_error(doubts[name], BLANK) if name in doubts else BLANK) for name in typed.settings],
+        )
+        self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
+        self.verdict = self.add(
+            "check",
+            first_of(
+                [
+                    (self.broken > 0, joined("Fix: ", self.fault)),
+                    (self.doubted > 0, joined("Doubt: ", self.doubt)),
+                ],
+                OK,
+            ),
+        )

@@ -1,0 +1,183 @@
+"""What the Summary and the To do sheet list, most urgent first."""
+
+from xlfuncs.calc.expression import Expr, all_of, if_, rounded
+from xlfuncs.calc.formulas import (
+    absolute,
+    count,
+    count_where,
+    date_part,
+    first_of,
+    greatest,
+    is_number,
+    joined,
+    least,
+    nth_least,
+    position,
+    remainder,
+    total_where,
+    whole_part,
+)
+from xlfuncs.calc.table import BLANK, Column, Table
+from xlfuncs.calc.units import Unit
+from xlfuncs.calc.wording import month_text, size_text
+from xlfuncs.plan.forecast.horizon import MONTHS
+from xlfuncs.plan.results import Sizing
+from xlfuncs.plan.verdicts import FITS, METERED, UNKNOWN
+
+_FEWEST_LINES, _MOST_LINES, _MOST_QUARTERS = 10, 25, 9
+_SPARE_TASKS, _MOST_TASKS = 24, 500
+
+
+def day_or_month(day: Expr, is_exact: Expr) -> Expr:
+    return if_(is_exact, day, joined("in ", month_text(day)))
+
+
+class ContainerLines(Table):
+    def __init__(self, sizing: Sizing, works: Expr) -> None:
+        forecast, outcomes, drivers = sizing.forecast, sizing.forecast.outcomes, sizing.forecast.drivers
+        troubled = sum(each.verdict != FITS for each in sizing.containers)
+        wanted = min(len(sizing.containers) + 2, _FEWEST_LINES) if sizing.containers else _FEWEST_LINES
+        super().__init__("Summary: containers", min(max(wanted, troubled + 2), _MOST_LINES))
+        self.live = self.add("In use", if_(works, self.number <= sizing.answer.containers, False))
+        self.row = row = self.add("Container", position(self.number, outcomes.rank.cells))
+        self._unit = self.add("Unit", forecast.containers.unit.at(row))
+        self.name = self.add("Name", forecast.containers.name.at(row))
+        self.verdict = self.add("Verdict", outcomes.verdict.at(row))
+        short = self.add("Falls short", outcomes.is_short.at(row))
+        day = self.add("Day", outcomes.runs_out.at(row), Unit.DATE)
+        self.runs_out = self.add(
+            "Runs out", if_(short, day_or_month(day, outcomes.is_exact.at(row)), BLANK), Unit.DATE
+        )
+        by_month, orders = forecast.ledger.cases["expected"], forecast.budget.order_by
+        before = count_where((forecast.ledger.container.cells, "=", row), (by_month.owned.cells, "=", 0))
+        first = self.add("Row of its first order", if_(short, (row - 1) * MONTHS + before + 1, BLANK))
+        order_by = self.add("Order by", if_(short, orders.at(first), BLANK), Unit.DATE)
+        self.order_by = self.add(
+            "Order by, or late",
+            if_(short, if_(order_by < forecast.horizon.as_of, "now (late)", order_by), BLANK),
+            Unit.DATE,
+        )
+        self.first_order = self._size("First order", if_(short, by_month.order.at(first), BLANK), up=True)
+        self.shortfall = self._size("Shortfall", if_(short, outcomes.shortfall.at(row), BLANK), up=True)
+        self.to_buy = self._size("To buy", if_(short, outcomes.to_buy.at(row), BLANK), up=True)
+        unknown = if_(self.verdict.equals(UNKNOWN), UNKNOWN, "no price")
+        self.cost = self.add(
+            "Cost", if_(forecast.budget.cost_is_unknown.at(row), unknown, outcomes.cost.at(row)), Unit.MONEY
+        )
+        self.kept, self.other, self.peak, self.margin, self.need = (
+            self._size(column.label, column.at(row))
+            for column in (drivers.kept, drivers.other, drivers.peak, drivers.margin, outcomes.need)
+        )
+        usable = by_month.level.usable.at((row - 1) * MONTHS + outcomes.fullest_month.at(row))
+        self.usable = self._size(
+            "Usable then", usable, otherwise=if_(self.verdict.equals(METERED), "no limit", "not given")
+        )
+        self.largest_job = self.add("Largest job", drivers.largest_job.at(row))
+
+    def _size(self, label: str, amount: Expr, *, up: bool = False, otherwise: Expr | str = BLANK) -> Column:
+        figure = self.add(label, amount, Unit.BYTES)
+        words = if_(absolute(figure) < 1, "-", size_text(figure, self._unit, up=up))
+        return self.add(f"{label}, in words", if_(is_number(figure), words, otherwise))
+
+
+class Quarters(Table):
+    """The last line also takes whatever comes later."""
+
+    def __init__(self, sizing: Sizing, works: Expr) -> None:
+        horizon = sizing.forecast.horizon
+        self.months = months = Table("Quarter of each month", MONTHS)
+        months.live = horizon.windows.on
+
+        def quarter_of(day: Expr) -> Expr:
+            return date_part("YEAR", day) * 4 + whole_part((date_part("MONTH", day) - 1) / 3)
+
+        quarters = months.add("Quarter", quarter_of(horizon.month_start))
+        super().__init__(
+            "Summary: quarters", min(len(set(quarters.cells.value.ascending)) + 1, _MOST_QUARTERS)
+        )
+        quarter = self.add("Quarter", least(quarters.cells) + self.number - 1)
+        self.live = self.add(
+            "In use",
+            all_of(works, sizing.answer.containers > 0, count_where((quarters.cells, "=", quarter)) > 0),
+        )
+        open_ended = self.add(
+            "Takes the rest", all_of(self.number.equals(self.height), greatest(quarters.cells) > quarter)
+        )
+        self.name = self.add(
+            "Name",
+            joined(
+                whole_part(quarter / 4), " Q", remainder(quarter, 4) + 1, if_(open_ended, " and later", BLANK)
+            ),
+        )
+        costs = sizing.forecast.budget.monthly.cells
+        cost = if_(
+            open_ended,
+            total_where(costs, (quarters.cells, ">=", quarter)),
+            total_where(costs, (quarters.cells, "=", quarter)),
+        )
+        self.cost = self.add("Cost", known_cost(sizing, "expected", rounded(cost, 2)), Unit.MONEY)
+
+
+def known_cost(sizing: Sizing, case: str, cost: Expr) -> Expr:
+    totals = sizing.forecast.budget.cases[case]
+    return if_(all_of(totals.is_floor, totals.cost.equals(0)), UNKNOWN, cost)
+
+
+class Tasks(Table):
+    """What must be found out, and then each order by its day."""
+
+    def __init__(self, sizing: Sizing, works: Expr) -> None:
+        forecast, ledger, budget = sizing.forecast, sizing.forecast.ledger, sizing.forecast.budget
+        self.questions = Table("To do: what must be found out", forecast.containers.table.height)
+        self.questions.live = forecast.containers.in_plan
+        open_rank = self.questions.add(
+            "Its urgency", if_(budget.cost_is_unknown, forecast.outcomes.rank, BLANK)
+        )
+        self.orders = Table("To do: orders", ledger.height)
+        rows = ledger.height + 1
+        key = self.orders.add(
+            "Sort key",
+            if_(is_number(budget.order_by), budget.order_by * rows + ledger.number, BLANK),
+            Unit.COUNT,
+        )
+        asked = count(open_rank.cells)
+        self.count = asked + count(key.cells)
+        self.listed_now = len(open_rank.cells.value.ascending) + len(sizing.orders)
+        super().__init__("To do: lines", min(self.listed_now * 2 + _SPARE_TASKS, _MOST_TASKS))
+        self.live = self.add("In use", if_(works, self.number <= self.count, False))
+        is_order = self.add("Is an order", self.number > asked)
+        row = self.add(
+            "Row of its order",
+            if_(is_order, remainder(nth_least(key.cells, self.number - asked), rows), BLANK),
+        )
+        container = self.add(
+            "Container",
+            if_(
+                is_order,
+                ledger.container.at(row),
+                position(nth_least(open_rank.cells, self.number), open_rank.cells),
+            ),
+        )
+        self.where = self.add("Where", forecast.containers.name.at(container))
+        order_by = self.add(
+            "Order by", if_(is_order, budget.order_by.at(row), forecast.horizon.as_of), Unit.DATE
+        )
+        unknown = forecast.outcomes.verdict.at(container).equals(UNKNOWN)
+        self.what = self.add(
+            "What",
+            first_of(
+                [
+                    (order_by < forecast.horizon.as_of, "Order now: it is late"),
+                    (is_order, "Order"),
+                    (unknown, "Measure the free space"),
+                ],
+                "Get a price",
+            ),
+        )
+        self.by_when = order_by
+        size = self.add("Size", if_(is_order, ledger.cases["expected"].order.at(row), BLANK), Unit.BYTES)
+        self.how_much = self.add(
+            "Size, in words",
+            if_(is_order, size_text(size, forecast.containers.unit.at(container), up=True), BLANK),
+        )
+        self.due = self.add("Needed on", if_(is_order, budget.due.at(row), BLANK), Unit.DATE)

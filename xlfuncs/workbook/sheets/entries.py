@@ -1,0 +1,250 @@
+"""The rows that people type: each system's jobs, the containers and the changes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from xlsxwriter.utility import xl_range_abs
+
+from xlfuncs.calc.inputs import Input, Number
+from xlfuncs.calc.table import Area, Column
+from xlfuncs.calc.units import Unit
+from xlfuncs.joblist.columns import unit_column
+from xlfuncs.plan.plan import Job
+from xlfuncs.plan.typed import InputTable, JobTable
+from xlfuncs.workbook import sizes
+from xlfuncs.workbook.entry import HEADER_ROW, LABEL_ROW
+from xlfuncs.workbook.live.as_typed import UNITS
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.sheet import qualified
+from xlfuncs.workbook.styles import ALARM, CAUTION, DAY, INPUT_TAB, MONEY, TEXT, WHOLE, number_format
+from xlfuncs.workbook.validation import validation
+
+_PAGE_WIDTH, _FEWEST_PRINTED_ROWS = 215, 20
+_WIDTHS = {Unit.DATE: 11, Unit.ROWS: 14, Unit.ADDRESSES: 13}
+_ANSWER_WIDTHS = {"check": 20, "row": 8, "verdict": 11, "unit": 10}
+_BLANK_MEANS = {
+    "target_container": "the same",
+    "starts": "it holds nothing yet",
+    "ends": "never",
+    "monthly_growth": "the setting",
+    "keep_days": "for ever",
+    "free": "unknown",
+    "reserve": "its jobs' default",
+    "buy_in": "any amount",
+}
+_GUIDES = {
+    "Capacity": "One row for each database, disk or store. Type in the yellow cells; a GB is 1,000,000,000 bytes.",
+    "Changes": "Space that is already on order, or that will be freed or taken away. Record an order here once it is placed.",
+}
+_JOBS_GUIDE = "One row for each job. Type in the yellow cells, and list its containers on Capacity. Rare inputs are further right."
+
+
+class Row(NamedTuple):
+    values: Mapping[str, Any]
+    """Only what was given."""
+    counts_addresses: bool = False
+    plain_bytes: frozenset[str] = frozenset()
+    from_files: frozenset[str] = frozenset()
+
+
+def _job_row(table: JobTable, job: Job, at: int) -> Row:
+    values = {name: table[name].value[at] for name in table.inputs if name in job.given}
+    return Row(
+        values | {"job": job.name, "note": job.note}, from_files=frozenset(each.input for each in job.origins)
+    )
+
+
+def _rows(live: LivePlan, table: InputTable) -> Iterator[Row]:
+    plan, typed = live.sizing.plan, live.sizing.forecast.typed
+    stores = {each.name for each in plan.containers if each.unit is Unit.ADDRESSES}
+    if isinstance(table, JobTable):
+        yield from (_job_row(table, job, at) for at, job in enumerate(table.jobs))
+    elif table is typed.containers:
+        for each in plan.containers:
+            source = None if each.free_source == table.lines["free_source"].default else each.free_source
+            yield Row(
+                vars(each) | {"container": each.name, "free_source": source},
+                each.name in stores,
+                each.unitless,
+            )
+    else:
+        for change in plan.changes:
+            yield Row(vars(change), change.container in stores, frozenset(["change"] * change.unitless))
+
+
+class EntryWriter:
+    def __init__(self, sheet: PlanSheet, live: LivePlan, table: InputTable) -> None:
+        self.sheet, self.live, self.table = sheet, live, table
+        self.entry, self.shown = live.entries[table], live.shown[table]
+        self.rows: Sequence[Row] = list(_rows(live, table))
+        self.rows = [*self.rows, *[Row({})] * (table.height - len(self.rows))]
+
+    def write(self) -> None:
+        self.sheet.guide(_GUIDES.get(self.entry.name, _JOBS_GUIDE))
+        for name, line in self.entry.lines.items():
+            self._size(name, line) if name in self.entry.sized else self._input(name, line)
+        for column in self.shown.columns[1:]:
+            self._answer(column)
+        if isinstance(self.table, JobTable):
+            name = self.table.system.name
+            self._heading("system", "Fixed on this sheet", len(name) + 2)
+            self._fill("system", [(name, self.sheet.style("working"))] * self.table.height)
+        self._set_up()
+
+    def _heading(self, name: str, label: str, width: float) -> None:
+        sheet, at = self.sheet, self.entry.columns.index(name)
+        sheet.put(LABEL_ROW, at, label, sheet.style("label", text_wrap=True, left=1, left_color="white"))
+        sheet.put(HEADER_ROW, at, name, sheet.style("header"))
+        # The filter's button takes the heading's last two characters.
+        width = sheet.column_widths[at] = max(width, len(name) + 2)
+        grouped = at > self.entry.columns.index(self.entry.answers[-1])
+        sheet.page.set_column(at, at, width, None, {"level": int(grouped)})
+
+    def _fill(self, name: str, cells: Sequence[tuple[object, Any]]) -> None:
+        at = self.entry.columns.index(name)
+        for row, (value, style) in zip(self.entry.rows, cells, strict=True):
+            self.sheet.put(row, at, value, style)
+
+    def _label(self, name: str, line: Input) -> str:
+        default = (
+            self.table.system.name
+            if isinstance(self.table, JobTable) and name == "container"
+            else line.default
+        )
+        if name in _BLANK_MEANS or default in (None, ""):
+            default = _BLANK_MEANS.get(name)
+        elif isinstance(default, bool):
+            default = "yes" if default else "no"
+        elif line.unit is Unit.SHARE:
+            default = f"{default:.0%}"
+        in_unit = line.unit in (Unit.BYTES, Unit.KIB, Unit.MINUTES) and name not in self.entry.sized
+        label = f"{line.label}, in {line.unit}" if in_unit else line.label
+        return label if default is None else f"{label} (blank: {default})"
+
+    def _input(self, name: str, line: Input) -> None:
+        numbers, values = number_format(line), [row.values.get(name) for row in self.rows]
+        if numbers == TEXT:
+            width = min(max(14, *(len(value or "") + 2 for value in values)), 30 if name == "note" else 40)
+            look: dict[str, Any] = {"text_wrap": True, "align": "left"}
+            numbers = "" if name == "note" else TEXT
+        else:
+            width, look = _WIDTHS.get(line.unit, 10), {"align": "right"}
+        self._heading(name, self._label(name, line), max(width, 20 if name in ("job", "note") else 0))
+        styles = {
+            False: self.sheet.style("given", numbers, **look),
+            True: self.sheet.style("read", numbers, **look),
+        }
+        self._fill(
+            name,
+            [(value, styles[name in row.from_files]) for value, row in zip(values, self.rows, strict=True)],
+        )
+        is_volume = isinstance(self.table, JobTable) and name in {
+            each.name for each in self.table.system.volumes
+        }
+        rule = validation(name, line, fractions=is_volume)
+        if name.endswith("container") and self.entry.name != "Capacity":
+            capacity = self.live.entries[self.live.sizing.forecast.typed.containers]
+            names = qualified(capacity.name, xl_range_abs(*capacity.area("container")))
+            rule |= {"validate": "list", "source": f"={names}", "show_error": False}
+        self.sheet.page.data_validation(*self.entry.area(name), rule)
+
+    def _size(self, name: str, line: Input) -> None:
+        numbers: list[tuple[object, Any]] = []
+        units: list[tuple[object, Any]] = []
+        for row in self.rows:
+            size, unit = row.values.get(name), None
+            if isinstance(size, int | float):
+                whole = isinstance(line, Number) and line.whole
+                size, unit = (
+                    (size, Unit.ADDRESSES.value)
+                    if row.counts_addresses
+                    else sizes.as_typed(size, whole=whole, plain=name in row.plain_bytes)
+                )
+            role = "read" if name in row.from_files else "given"
+            numbers.append(
+                (size, self.sheet.style(role, WHOLE if row.counts_addresses else "General", align="right"))
+            )
+            units.append((unit, self.sheet.style("given", align="left")))
+        self._heading(name, self._label(name, line), 11)
+        self._heading(unit_column(name), "Its unit", 10)
+        self._fill(name, numbers)
+        self._fill(unit_column(name), units)
+        helps = {
+            "input_message": f"{line.label}. Type a number such as 1.5, and choose its unit in the next cell."
+        }
+        self.sheet.page.data_validation(
+            *self.entry.area(name), validation(name, line, fractions=True) | helps
+        )
+        choices = [unit for unit in UNITS if unit != Unit.ADDRESSES or not isinstance(self.table, JobTable)]
+        self.sheet.page.data_validation(
+            *self.entry.area(unit_column(name)), {"validate": "list", "source": choices}
+        )
+
+    def _answer(self, column: Column) -> None:
+        sheet, entry, name = self.sheet, self.entry, column.label
+        self._heading(name, self.shown.meanings[name], _ANSWER_WIDTHS.get(name, 12))
+        role = "result" if name in entry.answers and name not in ("check", "row") else "working"
+        units = next(
+            (each.value for each in self.shown.columns if each.label == "unit"), [column.unit] * entry.height
+        )
+        formula, at = self._answer_formula(), entry.columns.index(name)
+        for row, value, unit in zip(entry.rows, column.value, units, strict=True):
+            if column.unit is Unit.BYTES:
+                style = sheet.style(role, sizes.size_format(value, unit), align="right")
+            elif column.unit is Unit.NONE:
+                style = sheet.style(role, align="left", text_wrap=name == "check", indent=1)
+            else:
+                style = sheet.style(
+                    role, {Unit.DATE: DAY, Unit.MONEY: MONEY}.get(column.unit, WHOLE), align="right"
+                )
+            sheet.formula(row, at, formula, value, style)
+        if column.unit is Unit.BYTES:
+            sizes.follow_size(
+                sheet,
+                entry.area(name),
+                self._top(name),
+                f"${self._top('unit')}" if "unit" in entry.columns else "",
+            )
+
+    def _answer_formula(self) -> str:
+        """The same in every cell: it goes by its own row and heading, so no move can make it show another's."""
+        columns, addresses, home = self.shown.columns, self.sheet.addresses, self.sheet.name
+        answers, headings = (
+            addresses.formula(Area(columns, None, start, 0, span), home)
+            for start, span in ((0, self.shown.height), (-1, 1))
+        )
+        heading = f"INDEX({self.entry.header_address},COLUMN())"
+        return f'IFERROR(INDEX({answers},ROW()-ROW($A${HEADER_ROW + 1}),MATCH({heading},{headings},0)),"")'
+
+    def _top(self, name: str) -> str:
+        return f"{self.entry.letter(name)}{self.entry.rows[0] + 1}"
+
+    def _set_up(self) -> None:
+        sheet, entry = self.sheet, self.entry
+        check = f"${self._top('check')}"
+        for name in (entry.columns[0], "check"):
+            sheet.highlight(entry.area(name), f'LEFT({check},3)="Fix"', ALARM)
+            sheet.highlight(entry.area(name), f'LEFT({check},5)="Doubt"', CAUTION)
+        if "verdict" in entry.columns:
+            sheet.colour_verdicts(entry.rows[0], entry.rows[-1], entry.columns.index("verdict"))
+            sheet.highlight(
+                entry.area("runs_out"), f'${self._top("exact_day")}="no"', {"num_format": '"in "mmm yyyy'}
+            )
+        sheet.page.set_tab_color(INPUT_TAB)
+        sheet.page.autofilter(HEADER_ROW, 0, entry.rows[-1], len(entry.columns) - 1)
+        sheet.page.freeze_panes(entry.rows[0], 1)
+        if not self.table.places and entry.name == "Changes":
+            sheet.leave_unprinted()
+            return
+        # One page wide: the inputs that matter most, the answers, and as many others in use as stay legible.
+        last = entry.columns.index(entry.answers[-1])
+        while (
+            last < entry.columns.index("note")
+            and sum(sheet.column_widths[at] for at in range(last + 2)) <= _PAGE_WIDTH
+        ):
+            last += 1
+        last -= entry.columns[last] in entry.sized
+        rows = min(entry.height, max(len(self.table.places), _FEWEST_PRINTED_ROWS))
+        sheet.page.print_area(0, 0, HEADER_ROW + rows, last)
+        sheet.page.repeat_rows(LABEL_ROW, HEADER_ROW)

@@ -1,0 +1,88 @@
+"""Every order by its day, and the cost of each month. Both follow the inputs."""
+
+from xlfuncs.calc.expression import all_of, if_
+from xlfuncs.calc.formulas import first_of, joined
+from xlfuncs.calc.table import BLANK
+from xlfuncs.calc.wording import month_text
+from xlfuncs.workbook.live.summary_lines import known_cost
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.sheets.summary import cost_heading
+from xlfuncs.workbook.styles import CAUTION, DAY, MONEY, RULE
+
+_HEADER_ROW = GUIDE_ROW + 1
+_MONTH_COLUMN = 6
+_FEWEST_PRINTED_ROWS = 45
+
+
+def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
+    tasks, sizing = live.tasks, live.sizing
+    sheet.widths(23, 20, 13, 26, 13, 3, 11, 18)
+    guide = first_of(
+        [
+            (
+                tasks.count > tasks.height,
+                joined(
+                    "Only the first ",
+                    tasks.height,
+                    " of ",
+                    tasks.count,
+                    " are listed; xlfuncs size --json has them all.",
+                ),
+            ),
+            (
+                tasks.count > 0,
+                "This list follows the inputs. Once an order is placed, enter its delivery on the Changes sheet.",
+            ),
+            (sizing.answer.containers > 0, "Nothing needs to be ordered."),
+        ],
+        BLANK,
+    )
+    sheet.show(GUIDE_ROW, 0, if_(live.passed, guide, BLANK), sheet.style("remark"))
+    columns = {
+        "What": tasks.what,
+        "How much": tasks.how_much,
+        "By when": tasks.by_when,
+        "Where": tasks.where,
+        "Needed on": tasks.due,
+    }
+    sheet.header(_HEADER_ROW, list(columns))
+    for line in range(1, tasks.height + 1):
+        for at, column in enumerate(columns.values()):
+            sheet.show(
+                _HEADER_ROW + line,
+                at,
+                if_(live.passed, column.at(line), BLANK),
+                sheet.style("bare", DAY, align="left"),
+            )
+    top = f"$A{_HEADER_ROW + 2}"
+    area = _HEADER_ROW + 1, 0, _HEADER_ROW + tasks.height, len(columns) - 1
+    sheet.highlight(area, f'LEFT({top},9)="Order now"', CAUTION)
+    sheet.highlight(area, f'{top}<>""', {"bottom": 1, "bottom_color": RULE})
+
+    horizon = sizing.forecast.horizon
+    sheet.put(_HEADER_ROW, _MONTH_COLUMN, "Month", sheet.style("header"))
+    sheet.show(
+        _HEADER_ROW, _MONTH_COLUMN + 1, cost_heading(live), sheet.style("header", "General", align="right")
+    )
+    for month in range(1, horizon.months.height + 1):
+        shown = all_of(live.passed, horizon.windows.on.at(month), sizing.answer.containers > 0)
+        cost = known_cost(sizing, "expected", sizing.forecast.budget.monthly.at(month))
+        sheet.show(
+            _HEADER_ROW + month,
+            _MONTH_COLUMN,
+            if_(shown, month_text(horizon.month_start.at(month), 3), BLANK),
+            sheet.style("bare"),
+        )
+        sheet.show(
+            _HEADER_ROW + month,
+            _MONTH_COLUMN + 1,
+            if_(shown, cost, BLANK),
+            sheet.style("bare", MONEY, align="right"),
+        )
+    rows = max(min(tasks.listed_now, tasks.height), horizon.month_count.value, _FEWEST_PRINTED_ROWS)
+    sheet.page.print_area(0, 0, _HEADER_ROW + rows, _MONTH_COLUMN + 1)
+    sheet.page.set_portrait()
+    sheet.page.repeat_rows(_HEADER_ROW)
+    sheet.page.freeze_panes(_HEADER_ROW + 1, 0)
+    sheet.lock()
