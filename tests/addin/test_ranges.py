@@ -1,20 +1,18 @@
 """A range is evaluated a column at a time, by other code than a single call. The two must agree."""
 
 import gc
+import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from tests import exact
 from tests.addin.calls import column
 from tests.cases import EXAMPLES
 from xlfuncs.addin.ranges import call_on_ranges
 from xlfuncs.catalogue import FUNCTIONS
 from xlfuncs.errors import SizingError
 
-NUMBERS = st.one_of(
-    st.sampled_from([0, 1, 59, 60, 61, 1.1, 0.01, -1, 1e14]), st.integers(0, 10**9), st.floats(0, 1e6)
-).map(float)
+ODD_CELLS = [0.0, 1.0, 59.0, 60.0, 1.1, 0.01, -1.0, 1e12, 1e14, 1e15, "7", True]
 
 
 def alone(function, values):
@@ -25,29 +23,42 @@ def alone(function, values):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-@settings(max_examples=25)
-@given(data=st.data())
-def test_a_range_gives_what_each_row_gives_alone(name, data):
-    function = FUNCTIONS[name]
+def test_a_range_gives_what_each_row_gives_alone(name):
+    function, rng = FUNCTIONS[name], random.Random(name)
     examples = [function.bind(case["call"][1:], {}) for case in EXAMPLES if case["call"][0] == name]
-    columns = []
-    for known in zip(*examples, strict=True):
-        cells = st.sampled_from([value for value in known if value is not None] or [1.0]) | NUMBERS
-        columns.append(
-            data.draw(st.lists(cells, min_size=4, max_size=4) | st.lists(cells, min_size=1, max_size=1))
-        )
-    rows = [[cells[row % len(cells)] for cells in columns] for row in range(max(map(len, columns)))]
-    results = call_on_ranges(function, [column(*cells) for cells in columns])
-    assert results == column(*(alone(function, row) for row in rows))
+    height = 4 if function.step is None else 12
+
+    def cell(position, odd):
+        if rng.random() < odd:
+            return rng.choice(ODD_CELLS)
+        line = function.arguments[position].input
+        value = rng.choice(examples)[position] if function.step is None else exact.pick(line, rng)
+        return 1.0 if value is None else float(value) if type(value) is int else value
+
+    for _ in range(10):
+        heights = [rng.choice([1, 1, height]) for _ in function.arguments]
+        columns = [
+            [cell(at, 0.2 if size > 1 else 0.03) for _ in range(size)] for at, size in enumerate(heights)
+        ]
+        rows = [[cells[row % len(cells)] for cells in columns] for row in range(max(heights))]
+        expected = [alone(function, row) for row in rows]
+        assert call_on_ranges(function, [column(*cells) for cells in columns]) == column(*expected)
+        assert call_on_ranges(function, [[cells] for cells in columns]) == [expected]
 
 
-def test_bad_cells_in_a_long_range_keep_their_rows():
+@pytest.mark.parametrize("shape", [column, lambda *cells: [list(cells)]], ids=["down", "across"])
+def test_bad_cells_in_a_long_range_keep_their_rows(shape):
     cells = [float(row) for row in range(1, 1502)]
     expected = [cell * 2 for cell in cells]
     for row in (0, 499, 500, 1500):
         cells[row], expected[row] = -1.0, "#NUM!"
-    assert call_on_ranges(FUNCTIONS["COLD_PREALLOC"], [column(*cells), 1.0]) == column(*expected)
+    assert call_on_ranges(FUNCTIONS["COLD_PREALLOC"], [shape(*cells), 1.0]) == shape(*expected)
     assert gc.isenabled()
+
+
+def test_a_step_past_15_digits_counts_although_the_result_is_small():
+    cost = call_on_ranges(FUNCTIONS["SPACE_COST"], [column(9e14, 1.0), 0.5, None, 8e14])
+    assert cost == column("#NUM!", 400_000)
 
 
 def test_a_constant_result_is_a_float_beside_a_bad_cell():

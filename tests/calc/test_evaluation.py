@@ -11,7 +11,7 @@ from xlfuncs.calc.inputs import Number
 from xlfuncs.calc.units import Unit
 
 A, B = Number("A", Unit.COUNT), Number("B", Unit.COUNT)
-VALUES = [0.0, 0.5, 1.0, 2.5, 100 * 1.1, 110.000000000001, 1e14 + 0.5, math.nan]
+VALUES = [0.0, 0.5, 1.0, 2.5, 7.0005, 100 * 1.1, 110.000000000001, 9e10 + 0.002, 1e14 + 0.25, math.nan]
 FORMULAS = {
     "arithmetic": (A + B) * (A - B) / (A / B),
     "order": if_(A < B, 1.0, if_(A > B, 2.0, if_(A.differs(B), 3.0, 4.0))),

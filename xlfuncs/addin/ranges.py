@@ -2,8 +2,7 @@
 
 import gc
 import textwrap
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -44,9 +43,15 @@ def call_on_ranges(function: Function, arguments: Sequence[object]) -> Grid:
     height, width = max(map(len, grids)), max(len(grid[0]) for grid in grids)
     if any(len(grid) not in (1, height) or len(grid[0]) not in (1, width) for grid in grids):
         return [[WRONG_KIND]]
-    with _collection_paused():
+    # A list for each row sets off collections that find nothing and take a third of a long call.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
         begun = plain_rows(function, grids) if height > 1 and width == 1 else None
         return _finished(function, grids, *begun) if begun else _on_any_cells(function, grids, height, width)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _finished(function: Function, grids: list[Grid], results: Grid, left: list[int]) -> Grid:
@@ -101,18 +106,6 @@ def _results(function: Function, columns: list[list[Any]], size: int) -> list[An
         errors = (_error_in(column[at % len(column)]) for column in columns)
         results[at] = next(filter(None, errors), None) or _for_excel(faults.get(at, results[at]))
     return results
-
-
-@contextmanager
-def _collection_paused() -> Iterator[None]:
-    # A list for each row sets off collections that find nothing and take a third of a long call.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _grid(argument: object) -> Grid:

@@ -30,22 +30,24 @@ class Evaluation:
         return self._values[expr]
 
     def _apply(self, operation: Operation) -> Any:
-        columns: dict[Code, list[Any]] = {}
+        cells: dict[int, Code] = {}
+        columns: list[list[Any]] = []
 
         def look_up(leaf: Expr) -> Any:
             value = self[leaf]
             if not isinstance(value, list):
                 return value
-            cell = Code(f"cell_{id(value)}")
-            columns[cell] = value
-            return cell
+            if id(value) not in cells:
+                cells[id(value)] = Code(f"cell_{len(cells)}")
+                columns.append(value)
+            return cells[id(value)]
 
         code = RowCode(look_up)
         result = code.fold(operation)
         if not isinstance(result, Code):
             return result
-        run = code.function("rows", f"return [{result} for {', '.join(columns)} in rows]")
-        return run(*columns.values()) if len(columns) == 1 else run(zip(*columns.values(), strict=True))
+        run = code.function("rows", f"return [{result} for {', '.join(cells.values())} in rows]")
+        return run(*columns) if len(columns) == 1 else run(zip(*columns, strict=True))
 
     def column(self, expr: Expr, height: int) -> list[Any]:
         value = self[expr]

@@ -1,78 +1,118 @@
 """The quick way through long columns: one loop checks each row's numbers and works out all its steps."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr
+from xlfuncs.calc.expression import Expr, Operation
 from xlfuncs.calc.function import Function
 from xlfuncs.calc.inputs import Number
-from xlfuncs.calc.model import Step
+from xlfuncs.calc.model import Line, Step, lines_behind
 from xlfuncs.calc.row_code import Code, RowCode
 from xlfuncs.calc.units import TOO_LARGE
 from xlfuncs.errors import SizingError
 
-Column = list[list[Any]]
+Column: TypeAlias = list[list[Any]]
+_NEUTRAL = {"+": 0, "*": 1}
+_LEAVE_ROW = "left.append(len(results)); results.append(['']); continue"
 
 
 def plain_rows(function: Function, columns: Sequence[Column]) -> tuple[Column, list[int]] | None:
-    """The results as a column, and the rows left empty since they hold more than valid floats.
+    """The results, and the rows left empty since they hold more than valid floats or give an error.
 
     Columns are lists of one-cell rows, as Excel has them; one of a single row stands for all.
     None means that this way does not suit the call at all.
     """
     if function.step is None:
         return None
-    known: dict[Expr, Any] = {}
-    fixed = Evaluation()
-
-    def look_up(leaf: Expr) -> Any:
-        if isinstance(leaf, Step) and leaf not in known:
-            value = known[leaf] = code.fold(leaf.formula)
-            if isinstance(value, Code):
-                known[leaf] = code.variable()
-                steps.append(f"{known[leaf]} = {value}")
-        return known[leaf] if leaf in known else fixed[leaf]
-
-    code = RowCode(look_up)
-    steps: list[str] = []
-    valid: list[str] = []
-    long: dict[Code, Column] = {}
+    loop = _Loop()
     for argument, column in zip(function.arguments, columns, strict=True):
-        line = argument.input
         if len(column) == 1:
             try:
-                known[line] = argument.read(column[0][0])
+                loop.known[argument.input] = argument.read(column[0][0])
             except SizingError:
                 return None
-        elif isinstance(line, Number):
-            cell = known[line] = code.variable()
-            long[cell] = column
-            lower = line >= line.least if line.least > -TOO_LARGE else line > -TOO_LARGE
-            upper = line <= line.most if line.most < TOO_LARGE else line < TOO_LARGE
-            valid += [f"type({cell}) is float", code.fold(lower), code.fold(upper)]
-            valid += [f"{cell}.is_integer()"] if line.whole else []
+        elif isinstance(argument.input, Number):
+            loop.take(argument.input, column)
         else:
             return None
+    steps = [line for line in function.lines if isinstance(line, Step)]
+    covered = {loop.lower_bound(step.formula) for step in steps}
+    formulas = [step.formula for step in steps] + [step.requires.holds for step in steps if step.requires]
+    uses = Counter(leaf for formula in formulas for leaf in formula.leaves())
+    loop.unnamed = {step for step in covered if uses[step] == 1}
+    for step in steps:
+        if step not in covered:
+            loop.require(step < TOO_LARGE)
+        if step.requires:
+            loop.require(step.requires.holds)
+    return loop.run(function.step)
 
-    checked = [line for line in function.lines if isinstance(line, Step)]
-    rules = [code.fold(step < TOO_LARGE) for step in checked]
-    rules += [code.fold(step.requires.holds) for step in checked if step.requires]
-    result = look_up(function.step)
-    if not all(rules) or not isinstance(result, Code):
-        return None
-    run = code.function(
-        "columns",
-        "results, left = [], []",
-        f"for {''.join(f'({cell},), ' for cell in long)} in zip(*columns):",
-        f"    if {' and '.join(valid)}:",
-        *(f"        {step}" for step in steps),
-        f"        if {' and '.join(rule for rule in rules if isinstance(rule, Code))}:",
-        f"            results.append([{result}])",
-        "            continue",
-        "    left.append(len(results))",
-        "    results.append([''])",
-        "return results, left",
-    )
-    answer: tuple[Column, list[int]] = run(long.values())
-    return answer
+
+class _Loop:
+    def __init__(self) -> None:
+        self.known: dict[Expr, Any] = {}
+        self.unnamed: set[Expr] = set()  # Steps that are used once, and need no variable.
+        self._code = RowCode(self._look_up)
+        self._columns: dict[Code, Column] = {}
+        self._body: list[str] = []
+        self._always_fails = False
+
+    def take(self, number: Number, column: Column) -> None:
+        cell = self.known[number] = self._code.variable()
+        self._columns[cell] = column
+        if number.whole:  # One call does both tests, since it takes only floats.
+            self._body += [
+                "try:",
+                f"    if not is_integer({cell}): {_LEAVE_ROW}",
+                f"except TypeError: {_LEAVE_ROW}",
+            ]
+        else:
+            self._body.append(f"if type({cell}) is not float: {_LEAVE_ROW}")
+        self.require(number >= number.least if number.least > -TOO_LARGE else number > -TOO_LARGE)
+        self.require(number <= number.most if number.most < TOO_LARGE else number < TOO_LARGE)
+
+    def require(self, condition: Expr) -> None:
+        holds = self._code.fold(condition)
+        if isinstance(holds, Code):
+            # A test of its own for each: Python compares floats faster before a short jump.
+            self._body.append(f"if not {holds}: {_LEAVE_ROW}")
+        elif not holds:
+            self._always_fails = True
+
+    def lower_bound(self, expr: Expr) -> Expr:
+        """What `expr` only adds to or multiplies, so that it is too large whenever that is."""
+        if isinstance(expr, Operation) and expr.name in _NEUTRAL:
+            for operand, other in (expr.operands, expr.operands[::-1]):
+                lines = lines_behind(leaf for leaf in other.leaves() if isinstance(leaf, Line))
+                varies = any(isinstance(self.known.get(line), Code) for line in lines)
+                if not varies and self._code.fold(other) >= _NEUTRAL[expr.name]:
+                    return self.lower_bound(operand)
+        return expr
+
+    def run(self, step: Step) -> tuple[Column, list[int]] | None:
+        result = self._look_up(step)
+        if self._always_fails or not isinstance(result, Code):
+            return None
+        run = self._code.function(
+            "columns",
+            "results, left, is_integer = [], [], float.is_integer",
+            f"for {''.join(f'({cell},), ' for cell in self._columns)} in zip(*columns):",
+            *(f"    {line}" for line in self._body),
+            f"    results.append([{result}])",
+            "return results, left",
+        )
+        answer: tuple[Column, list[int]] = run(self._columns.values())
+        self._columns.clear()  # This object is in a cycle, which would keep them alive.
+        return answer
+
+    def _look_up(self, leaf: Expr) -> Any:
+        if leaf not in self.known:
+            value = self._code.fold(leaf.formula) if isinstance(leaf, Step) else Evaluation()[leaf]
+            if isinstance(value, Code) and leaf not in self.unnamed:
+                variable = self._code.variable()
+                self._body.append(f"{variable} = {value}")
+                value = variable
+            self.known[leaf] = value
+        return self.known[leaf]

@@ -5,9 +5,9 @@ The code holds only operators and generated names. Values are passed in, never s
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from xlfuncs.calc.expression import Expr, Literal, Operation, all_of, any_of, larger, round_up, smaller
 
@@ -23,12 +23,13 @@ def _meaning(operation: Expr) -> object:
 
 
 _X = Literal(0)
+_DIVISION = _meaning(_X / _X)
 # Operands are {0} and {1}; {a} and {b} are spare variables.
 _ARITHMETIC = {
     _meaning(_X + _X): "{0} + {1}",
     _meaning(_X - _X): "{0} - {1}",
     _meaning(_X * _X): "{0} * {1}",
-    _meaning(_X / _X): "{0} / {b} if ({b} := {1}) else nan",
+    _DIVISION: "{0} / {b} if ({b} := {1}) else nan",
     _meaning(_X < _X): "{0} < {1}",
     _meaning(_X > _X): "{0} > {1}",
     _meaning(_X <= _X): "{0} <= {1}",
@@ -36,17 +37,16 @@ _ARITHMETIC = {
     _meaning(_X.equals(_X)): "{0} == {1}",
     _meaning(_X.differs(_X)): "{0} != {1}",
 }
-_EXTREMES = {
+_IF = "{1} if {0} else {2}"
+_ROUND_UP = cast(Operation, round_up(_X))
+_WITH_TWO_OPERANDS = {
     _meaning(smaller(_X, _X)): "{b} if ({a} := {0}) > ({b} := {1}) else {a}",
     _meaning(larger(_X, _X)): "{b} if ({a} := {0}) < ({b} := {1}) else {a}",
+    # Adding 2^52 rounds to a whole number. An amount that may be a hair above one needs the exact way.
+    _meaning(_ROUND_UP): "{b} if ({b} := ({a} := {0}) + 0.499 + 2.0**52 - 2.0**52) >= {a} "
+    "and {a} < 1e11 else round_up({a}, {1})",
 }
 _LOGIC = {_meaning(all_of(_X)): " and ", _meaning(any_of(_X)): " or "}
-_ROUND_UP = _meaning(round_up(_X))
-# {b} is the nearest whole number. Only an amount a hair above it needs the slow, exact rounding.
-_ROUND_UP_CODE = (
-    "{b} if ({b} := ({a} := {0}) + 2.0**52 - 2.0**52) >= {a} "
-    "else {b} + 1.0 if {a} - {b} > {a} * 1e-14 else {apply}({a}, {1})"
-)
 
 
 class RowCode:
@@ -54,7 +54,7 @@ class RowCode:
 
     def __init__(self, look_up: Callable[[Expr], Any]) -> None:
         self._look_up = look_up
-        self._constants: dict[str, Any] = {"nan": math.nan}
+        self._constants: dict[str, Any] = {}
         self._numbers = count()
 
     def fold(self, expr: Expr) -> Any:
@@ -76,29 +76,35 @@ class RowCode:
 
     def function(self, parameter: str, *lines: str) -> Any:
         """Compiles a function with these lines as its body."""
-        namespace: dict[str, Any] = {}
         # As parameters, the constants are locals, which Python reads fastest.
-        exec("\n    ".join((f"def run({', '.join(self._constants)}, {parameter}):", *lines)), namespace)
-        return partial(namespace["run"], *self._constants.values())
+        source = "\n    ".join((f"def run({', '.join((*self._constants, parameter))}):", *lines))
+        return partial(_compiled(source), *self._constants.values())
 
     def _applying(self, operation: Operation, operands: list[Any]) -> str:
         meaning = _meaning(operation)
-        template = "{1} if {0} else {2}" if operation.name == "IF" else _ARITHMETIC.get(meaning)
-        if template:
+        if template := _IF if operation.name == "IF" else _ARITHMETIC.get(meaning):
             # Python's arithmetic is quickest when both sides are floats.
             operands = [float(operand) if type(operand) is int else operand for operand in operands]
-        elif len(operands) == 2:
-            template = _ROUND_UP_CODE if meaning is _ROUND_UP else _EXTREMES.get(meaning)
-        apply, *codes = map(self._named, (operation.apply, *operands))
-        if template:
-            return template.format(*codes, a=self.variable(), b=self.variable(), apply=apply)
+        codes = [operand if type(operand) is Code else self._constant(operand) for operand in operands]
+        if meaning is _DIVISION and codes[1].isidentifier():
+            template = "{0} / {1} if {1} else nan"
+        if template and "{b}" not in template:
+            return template.format(*codes)
+        if len(codes) == 2 and (template := template or _WITH_TWO_OPERANDS.get(meaning)):
+            return template.format(*codes, a=self.variable(), b=self.variable())
         if meaning in _LOGIC:
             return f"True if {_LOGIC[meaning].join(codes)} else False"
-        return f"{apply}({', '.join(codes)})"
+        return f"{self._constant(operation.apply)}({', '.join(codes)})"
 
-    def _named(self, operand: Any) -> Code:
-        if isinstance(operand, Code):
-            return operand
-        name = self.variable()
-        self._constants[name] = operand
+    def _constant(self, value: Any) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants[name] = value
         return name
+
+
+@lru_cache(maxsize=2048)
+def _compiled(source: str) -> Any:
+    """Formulas of one shape share their code, and compiling takes longer than a short column does."""
+    namespace: dict[str, Any] = {"nan": math.nan, "round_up": _ROUND_UP.apply}
+    exec(source, namespace)
+    return namespace["run"]
