@@ -1,0 +1,57 @@
+"""`xlfuncs update`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from xlfuncs.calc.inputs import normalised
+from xlfuncs.cli import report
+from xlfuncs.cli.options import add_output, add_settings, add_udf
+from xlfuncs.cli.terminal import complain, print_paragraph, progress_bar, visible
+from xlfuncs.errors import SizingError
+from xlfuncs.files.output import refuse_to_replace
+from xlfuncs.joblist.updating import refuse_to_replace_an_input, update_with_paths
+from xlfuncs.joblist.whole_plan import read_paths
+from xlfuncs.plan.next_month.assumptions import assumptions
+from xlfuncs.plan.sizing import size_plan
+from xlfuncs.workbook.writing import write_sheets
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("old", type=Path, metavar="OLD", help="the plan: a workbook, a job list or a folder")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="FILE_OR_FOLDER",
+        help="free-space reports, capacity tables, changes and job lists with fresh figures",
+    )
+    parser.add_argument("--as-of", required=True, metavar="DATE", help="the day of the fresh figures")
+    parser.add_argument("--encoding", help="of text files, if not UTF-8, UTF-16 or Windows-1252")
+    add_settings(parser)
+    add_output(parser, "NEW.xlsx")
+    add_udf(parser)
+
+
+def run(args: Namespace) -> int:
+    if any(normalised(name) == normalised("as_of") for name, _ in args.settings):
+        raise SizingError("give the new day with --as-of, not with --set")
+    with progress_bar() as progress:
+        old = read_paths([args.old], args.encoding, progress, args.output)
+        refuse_to_replace_an_input(args.output, [args.old, *args.paths], old)
+        refuse_to_replace(args.output, force=args.force)
+        plan = update_with_paths(old, args.paths, args.as_of, args.encoding, progress)
+        refuse_to_replace_an_input(args.output, args.paths, plan)
+        progress("Sizing", 0, 1)
+        sizing = size_plan(plan, **dict(args.settings))
+        assumed = list(assumptions(size_plan(old), sizing))
+        write_sheets(sizing, args.output, force=args.force, udf=args.udf, progress=progress)
+    complain("warning", *sizing.warnings)
+    report.print_answer(sizing)
+    report.print_orders(sizing)
+    report.print_containers(sizing)
+    if assumed:
+        print("\nAssumed in moving it on")
+    for text in assumed:
+        print_paragraph(text, "- ")
+    print(f"\nWrote {visible(str(args.output))}")
+    return 0

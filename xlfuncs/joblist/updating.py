@@ -1,0 +1,65 @@
+"""Moves a plan on to a later day, and lays fresh figures over it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from os import PathLike
+from pathlib import Path
+
+from xlfuncs.calc.dates import from_serial
+from xlfuncs.errors import FileError
+from xlfuncs.files.paths import real_path
+from xlfuncs.files.stream import Progress, unreported
+from xlfuncs.joblist.whole_plan import read_fresh
+from xlfuncs.plan.inputs import Settings
+from xlfuncs.plan.next_month.moving import check_day, expected_use, first_day, moved_on, reconciled
+from xlfuncs.plan.plan import Change, Container, Job, Plan
+
+
+def update_plan(
+    plan: Plan, *paths: str | PathLike[str], as_of: date | str, encoding: str | None = None
+) -> Plan:
+    """The plan as it stands on a later day, with the same last day.
+
+    `paths` are capacity tables, free-space reports, changes and job lists. Each replaces just the values
+    that it gives, and everything else moves on by the plan's own forecast.
+    Raises SizingError if `as_of` is not a day of the plan, and FileError as `read_plan` does.
+    """
+    return update_with_paths(plan, [Path(path) for path in paths], as_of, encoding)
+
+
+def update_with_paths(
+    plan: Plan,
+    paths: Sequence[Path],
+    as_of: date | str,
+    encoding: str | None,
+    progress: Progress = unreported,
+) -> Plan:
+    day = Settings.as_of.read(as_of)
+    check_day(plan, day)
+    moved = moved_on(plan, day, expected_use(plan, day))
+    fresh = read_fresh(moved, paths, encoding, progress).plan
+    places = fresh.setting_places
+    if first_day(fresh) != day:
+        raise FileError(
+            f"{places['as_of']}: as_of is {from_serial(first_day(fresh))} here, but the plan is being moved "
+            f"on to {from_serial(day)}; make them agree"
+        )
+    if fresh.settings["months"] != moved.settings["months"] and "until" not in places:
+        warning = (
+            f"{places['months']}: the plan keeps its last day, whatever months says; give until to move it"
+        )
+        fresh = replace(fresh, warnings=(*fresh.warnings, warning))
+    return reconciled(moved, fresh, first_day(plan))
+
+
+def refuse_to_replace_an_input(output: Path, paths: Sequence[Path], plan: Plan) -> None:
+    """Whether it was named, or found in a folder and gave the plan a row."""
+    named = any(real_path(path) == real_path(output) for path in paths)
+    in_folders = tuple(
+        str(path / output.name) for path in paths if real_path(path / output.name) == real_path(output)
+    )
+    rows: list[Job | Container | Change] = [*plan.jobs, *plan.containers, *plan.changes]
+    places = (*(row.place for row in rows), *plan.setting_places.values())
+    if named or any(place.startswith(in_folders) for place in places):
+        raise FileError(f"{output}: is one of the files being read, and is never replaced; give another name")

@@ -1,0 +1,1 @@
+"""Moves a plan on to a later day, and says what changed between two plans."""

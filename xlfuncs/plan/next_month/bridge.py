@@ -1,0 +1,83 @@
+"""From the old plan to the new, one kind of change at a time. Each plan on the way is sized afresh."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from xlfuncs.plan.next_month.capacity import CapacityChange
+from xlfuncs.plan.next_month.differences import job_differences, setting_differences
+from xlfuncs.plan.next_month.moving import expected_use, first_day, last_day, moved_jobs, moved_on
+from xlfuncs.plan.next_month.results import (
+    CAUSES,
+    FREE_SPACE,
+    JOBS_ADDED,
+    JOBS_CHANGED,
+    MONTHS_GONE,
+    SETTINGS,
+    Step,
+)
+from xlfuncs.plan.plan import Job, Plan
+from xlfuncs.plan.results import Sizing
+from xlfuncs.plan.sizing import size_plan
+
+
+class Bridge:
+    def __init__(self, old: Sizing, new: Sizing) -> None:
+        self._old, self._new = old, new
+        day, last = first_day(new.plan), last_day(old.plan)
+        self.days = day - first_day(old.plan)
+        self._share_days = day <= last
+        self.expected_use = expected_use(old.plan, day) if day <= last + 1 else {}
+        self._moved = (
+            moved_on(old.plan, day, self.expected_use)
+            if self._share_days
+            else replace(old.plan, jobs=moved_jobs(old.plan, day))
+        )
+        self.jobs = job_differences(old.plan.jobs, self._moved.jobs, new.plan.jobs, self.days)
+        self.capacity = CapacityChange(old, self._moved, new.plan, self.expected_use)
+        self.inputs = tuple(
+            each
+            for each in (*self.capacity.differences(), *setting_differences(old.plan, new.plan))
+            if self._share_days or each.cause != FREE_SPACE
+        )
+
+    def steps(self) -> tuple[Step, ...]:
+        """Worked in whole cents, so that they add up exactly."""
+        steps, before = [], round(self._old.total_cost * 100)
+        for cause, total in self._totals():
+            after = round(total * 100)
+            if after != before:
+                steps.append(Step(cause, (after - before) / 100))
+            before = after
+        return tuple(steps)
+
+    def _totals(self) -> Iterator[tuple[str, float]]:
+        """The total after each cause that has any change to its name."""
+        if not self._share_days:
+            # Every month of the old plan has gone, and every month of the new one comes from its later end.
+            yield from ((MONTHS_GONE, 0), (SETTINGS, self._new.total_cost))
+            return
+        present = {each.cause: True for each in self.inputs} | {
+            MONTHS_GONE: self.days > 0,
+            JOBS_ADDED: bool(self.jobs.added or self.jobs.removed),
+            JOBS_CHANGED: bool(self.jobs.changed),
+        }
+        *on_the_way, last = [cause for cause in CAUSES if present.get(cause)] or [SETTINGS]
+        for cause in on_the_way:
+            yield cause, size_plan(self._plan_after(cause)).total_cost
+        yield last, self._new.total_cost
+
+    def _plan_after(self, cause: str) -> Plan:
+        applied = CAUSES[: CAUSES.index(cause) + 1]
+        return replace(
+            self._moved,
+            jobs=self._jobs_after(applied),
+            containers=self.capacity.rows_after(applied),
+            changes=self.capacity.changes_after(applied),
+        )
+
+    def _jobs_after(self, applied: Sequence[str]) -> tuple[Job, ...]:
+        old, new = ({job.name.casefold(): job for job in plan.jobs} for plan in (self._moved, self._new.plan))
+        # An unchanged job is taken from the new plan, since its growth may have been rounded differently.
+        to_change = set() if JOBS_CHANGED in applied else {each.job.casefold() for each in self.jobs.changed}
+        keys = new if JOBS_ADDED in applied else old
+        return tuple(old[key] if key in to_change or key not in new else new[key] for key in keys)

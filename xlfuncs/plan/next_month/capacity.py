@@ -1,0 +1,109 @@
+"""How the capacity table and the changes differ between two plans, and to which cause each part belongs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from xlfuncs.plan.inputs import FORECAST
+from xlfuncs.plan.next_month.differences import capacity_differences, change_differences
+from xlfuncs.plan.next_month.moving import first_day, space_added
+from xlfuncs.plan.next_month.results import FREE_SPACE, PURCHASES, SETTINGS, ChangedInput
+from xlfuncs.plan.plan import Change, Container, Plan
+from xlfuncs.plan.results import Sizing
+
+_COLUMNS = {
+    FREE_SPACE: ("free", "skew"),
+    PURCHASES: ("price", "buy_price", "buy_in", "lead_days"),
+    SETTINGS: ("reserve", "other_per_month"),
+}
+# Two updates in a row forecast the use that one does, give or take this share of it.
+_ROUNDING = 0.001
+
+
+def rows_of(plan: Plan) -> dict[str, Container]:
+    return {each.name.casefold(): each for each in plan.containers}
+
+
+class CapacityChange:
+    """Containers are known by their case-folded names.
+
+    One that only one plan uses comes and goes with its jobs, at that plan's figures.
+    """
+
+    def __init__(self, old: Sizing, moved: Plan, new: Plan, expected_use: Mapping[str, int]) -> None:
+        since, day = first_day(old.plan), first_day(new)
+        in_use = {each.container.casefold() for each in old.containers}
+        new_rows = rows_of(new)
+        old_rows = {
+            key: _as_rounded_in(new_rows.get(key), row, expected_use.get(key, 0))
+            for key, row in rows_of(moved).items()
+            if key in in_use
+        }
+        self._first = _without_other_growth(new_rows) | old_rows
+        self._last = _without_other_growth(old_rows) | new_rows
+
+        def changes(plan: Plan, keys: set[str]) -> list[Change]:
+            return [each for each in plan.changes if each.container.casefold() in keys and each.date >= since]
+
+        shared = in_use & new_rows.keys()
+        self._of_one_plan = changes(old.plan, in_use - shared) + changes(new, new_rows.keys() - shared)
+        self._planned, listed = changes(old.plan, shared), changes(new, shared)
+        self._actual = listed + _passed_and_unlisted(self._planned, listed, day)
+        self.space_added = space_added(self._actual, since, day)
+        self._space_planned = space_added(self._planned, since, day)
+
+    def differences(self) -> Iterator[ChangedInput]:
+        for cause, columns in _COLUMNS.items():
+            for key, row in self._first.items():
+                yield from capacity_differences(cause, row, self._before_purchases(key), columns)
+        yield from change_differences(self._planned, self._actual, self._last)
+
+    def rows_after(self, applied: Sequence[str]) -> tuple[Container, ...]:
+        columns = [name for cause in applied for name in _COLUMNS.get(cause, ())]
+        if PURCHASES in applied:
+            later = self._last
+        else:
+            later = {key: self._before_purchases(key) for key in self._last}
+        return tuple(
+            replace(row, **{name: getattr(later[key], name) for name in columns})
+            for key, row in self._first.items()
+        )
+
+    def changes_after(self, applied: Sequence[str]) -> tuple[Change, ...]:
+        return (*(self._actual if PURCHASES in applied else self._planned), *self._of_one_plan)
+
+    def _before_purchases(self, key: str) -> Container:
+        """The new row as it would be had the old plan's changes come about, and no others."""
+        row, unplanned = self._last[key], self.space_added[key] - self._space_planned[key]
+        return row if isinstance(row.free, str | None) else replace(row, free=row.free - unplanned)
+
+
+def _as_rounded_in(new: Container | None, moved: Container, use: int) -> Container:
+    if not new or new.free_source != FORECAST:
+        return moved
+    if isinstance(new.free, str | None) or isinstance(moved.free, str | None):
+        return moved
+    return replace(moved, free=new.free) if abs(new.free - moved.free) <= abs(use) * _ROUNDING else moved
+
+
+def _without_other_growth(rows: Mapping[str, Container]) -> dict[str, Container]:
+    """With none, a container that no job uses is not in the plan."""
+    return {key: replace(row, other_per_month=None) for key, row in rows.items()}
+
+
+def _passed_and_unlisted(planned: Sequence[Change], listed: Sequence[Change], day: float) -> list[Change]:
+    """The old plan's changes that have come about, and that the new plan no longer lists.
+
+    One that it lists on another day has slipped, and one that it lists at another size was corrected.
+    """
+
+    def facts(change: Change) -> tuple[str, float, float]:
+        return change.container.casefold(), change.date, change.change
+
+    old, new = set(map(facts, planned)), set(map(facts, listed))
+    days = {(key, date) for key, date, _ in new}
+    new_sizes = {(key, size) for key, _, size in new - old}
+    return [
+        change
+        for change, (key, date, size) in zip(planned, map(facts, planned), strict=True)
+        if date < day and (key, date) not in days and (key, size) not in new_sizes
+    ]

@@ -1,0 +1,129 @@
+"""Compares two plans."""
+
+from collections.abc import Iterator
+
+from xlfuncs.calc.dates import from_serial
+from xlfuncs.calc.units import MONTH_DAYS
+from xlfuncs.errors import SizingError
+from xlfuncs.plan.findings.usage import listed
+from xlfuncs.plan.inputs import MEASURED
+from xlfuncs.plan.next_month.bridge import Bridge
+from xlfuncs.plan.next_month.capacity import rows_of
+from xlfuncs.plan.next_month.moving import first_day, last_day
+from xlfuncs.plan.next_month.results import ComparedContainer, Comparison, Outcome, Total
+from xlfuncs.plan.next_month.wording import day_text, meter_note
+from xlfuncs.plan.plan import Container, Plan
+from xlfuncs.plan.results import SizedContainer, Sizing
+from xlfuncs.plan.sizing import size_plan
+from xlfuncs.plan.verdicts import BY_URGENCY, METERED
+
+# Actual use is far from the forecast when it is out by this share of the forecast,
+FAR_SHARE = 0.2
+# and by this share of the free space, so that a trifle in a large container is no news.
+_LEAST_SHARE_OF_FREE = 0.001
+
+
+def compare_plans(old: Plan | Sizing, new: Plan | Sizing) -> Comparison:
+    """What changed from one plan to another, what each kind of change did to the total, and how good the
+    old forecast was.
+
+    Raises SizingError if the new plan's as_of is before the old one's, and otherwise as `size_plan` does.
+    """
+    old, new = (each if isinstance(each, Sizing) else size_plan(each) for each in (old, new))
+    before, after = _total(old), _total(new)
+    if after.as_of < before.as_of:
+        raise SizingError(
+            f"the new plan's as_of ({after.as_of}) is before the old plan's ({before.as_of}); give the "
+            "earlier plan first"
+        )
+    bridge = Bridge(old, new)
+    return Comparison(
+        before,
+        after,
+        None if _in_two_currencies(before, after) else bridge.steps(),
+        bridge.jobs,
+        bridge.inputs,
+        tuple(_containers(old, new, bridge)),
+        tuple(_notes(old, new)),
+        str(new.plan.settings["title"]),
+    )
+
+
+def _total(sizing: Sizing) -> Total:
+    plan = sizing.plan
+    first, last = from_serial(first_day(plan)), from_serial(last_day(plan))
+    return Total(
+        first, last, sizing.total_cost, sizing.total_is_floor, str(plan.settings["currency"]) or None
+    )
+
+
+def _in_two_currencies(old: Total, new: Total) -> bool:
+    return len({each.currency.casefold() for each in (old, new) if each.currency}) > 1
+
+
+def _containers(old: Sizing, new: Sizing, bridge: Bridge) -> Iterator[ComparedContainer]:
+    """The most urgent in the new plan first, and last those that it no longer uses."""
+    by_urgency = sorted(new.containers, key=lambda each: (BY_URGENCY.index(each.verdict), str(each.runs_out)))
+    before, after = (
+        {each.container.casefold(): each for each in sized} for sized in (old.containers, by_urgency)
+    )
+    old_rows, new_rows = rows_of(old.plan), rows_of(new.plan)
+    for key in after | before:
+        sized = after.get(key) or before[key]
+        forecast = actual = other = None
+        old_free, new_free = _measured(old_rows.get(key)), _measured(new_rows.get(key))
+        was_forecast = key in before and (key in bridge.expected_use or not bridge.days)
+        if old_free is not None and new_free is not None and was_forecast and before[key].unit == sized.unit:
+            forecast = bridge.expected_use.get(key, 0)
+            actual = round(old_free + bridge.capacity.space_added[key] - new_free)
+            least = max(FAR_SHARE * abs(forecast), _LEAST_SHARE_OF_FREE * abs(old_free))
+            if bridge.days and abs(actual - forecast) > least:
+                row = old_rows[key]
+                monthly = (actual - forecast) / (row.skew or 1) / bridge.days * MONTH_DAYS
+                other = round((row.other_per_month or 0) + monthly)
+        yield ComparedContainer(
+            sized.container,
+            sized.unit,
+            _outcome(before.get(key)),
+            _outcome(after.get(key)),
+            forecast,
+            actual,
+            other,
+        )
+
+
+def _measured(row: Container | None) -> float | None:
+    return None if not row or row.free_source != MEASURED or isinstance(row.free, str) else row.free
+
+
+def _outcome(sized: SizedContainer | None) -> Outcome | None:
+    if not sized:
+        return None
+    return Outcome(sized.verdict, sized.need, sized.shortfall, sized.runs_out, sized.runs_out_is_exact)
+
+
+def _notes(old: Sizing, new: Sizing) -> Iterator[str]:
+    before, after = _total(old), _total(new)
+    if _in_two_currencies(before, after):
+        yield (
+            f"The old plan is in {before.currency} and the new one in {after.currency}, so the totals "
+            "are not compared. Give both the same currency, and prices in it."
+        )
+    elif bool(before.currency) != bool(after.currency):
+        yield f"Only one plan names a currency. Both are taken as {before.currency or after.currency}."
+    if after.as_of > before.until:
+        yield (
+            f"The old plan ended on {day_text(before.until)}, before the new one starts. They share no "
+            "month, so the whole of the new total counts under settings."
+        )
+    elif before.until != after.until:
+        yield (
+            "The plans end on different days, so the totals are not like for like. What the new last day "
+            "does to the total counts under settings."
+        )
+    for name, sizing in (("old", old), ("new", new)):
+        if left_out := [each.container for each in sizing.containers if each.total_cost is None]:
+            yield f"The {name} total leaves out {listed(left_out)}, whose price or free space is not given."
+    metered = [each.container for each in old.containers if each.verdict == METERED and each.per_day > 0]
+    if metered and after.as_of > before.as_of:
+        yield meter_note(metered)

@@ -1,0 +1,205 @@
+"""A comparison in words, which the terminal and the workbook share."""
+
+import math
+from collections.abc import Sequence
+from datetime import date
+
+from xlfuncs.calc.units import DECIMAL_SIZES, Unit, format_amount
+from xlfuncs.calc.wording import MONTH_NAMES
+from xlfuncs.plan.findings.usage import listed
+from xlfuncs.plan.next_month.results import (
+    CAUSES,
+    FREE_SPACE,
+    JOBS_ADDED,
+    JOBS_CHANGED,
+    MONTHS_GONE,
+    ChangedInput,
+    ChangedJob,
+    ComparedContainer,
+    Comparison,
+    Outcome,
+    Shown,
+    Total,
+)
+from xlfuncs.plan.verdicts import SHORT_LATER, SHORT_NOW, UNKNOWN
+
+NOT_MEASURED = (
+    "The forecast cannot be checked: that takes free space measured on both days, within the old plan."
+)
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {MONTH_NAMES[day.month - 1][:3]} {day.year}"
+
+
+def period(total: Total) -> str:
+    return f"{day_text(total.as_of)} to {day_text(total.until)}"
+
+
+def periods(comparison: Comparison) -> str:
+    old, new = period(comparison.old), period(comparison.new)
+    return f"Both plans cover {new}." if old == new else f"The old plan covers {old}, and the new one {new}."
+
+
+def cost_heading(comparison: Comparison) -> str:
+    words = "Known cost" if comparison.is_floor else "Cost"
+    currency = comparison.new.currency or comparison.old.currency
+    return f"{words}, {currency}" if currency else words
+
+
+def meter_note(containers: Sequence[str]) -> str:
+    return (
+        f"Metered space counts only from a plan's as_of. What went into {listed(containers)} before the new "
+        "one is still paid for, but is not in the new total."
+    )
+
+
+def money(amount: float, currency: str | None) -> str:
+    return f"{currency or ''} {amount:,.2f}".lstrip()
+
+
+def total_text(total: Total) -> str:
+    if total.total_is_floor and not total.total_cost:
+        return "unknown"
+    return "at least " * total.total_is_floor + money(total.total_cost, total.currency)
+
+
+def difference(comparison: Comparison) -> float:
+    return round(comparison.new.total_cost - comparison.old.total_cost, 2)
+
+
+def shows_nothing(comparison: Comparison) -> bool:
+    jobs = comparison.jobs
+    return comparison.old == comparison.new and not (
+        jobs.added or jobs.removed or jobs.changed or comparison.inputs
+    )
+
+
+def headline(comparison: Comparison) -> str:
+    old, new = total_text(comparison.old), total_text(comparison.new)
+    if shows_nothing(comparison):
+        return f"Nothing has changed. The total is {new}."
+    if comparison.bridge is None or comparison.is_floor:
+        return f"The total was {old}, and is now {new}."
+    if not (change := difference(comparison)):
+        return f"The total stays at {new}."
+    amount = money(abs(change), comparison.new.currency)
+    return f"The total {'rises' if change > 0 else 'falls'} by {amount}, from {old} to {new}."
+
+
+def main_cause(comparison: Comparison) -> str:
+    """Blank if nothing moved the total."""
+    if not comparison.bridge:
+        return ""
+    step = max(comparison.bridge, key=lambda step: abs(step.cost))
+    which = "largest" if comparison.bridge[1:] else "only"
+    amount = money(abs(step.cost), comparison.new.currency)
+    known = " in the known costs" * comparison.is_floor
+    return f"The {which} cause is {step.cause}: {amount} {'more' if step.cost > 0 else 'less'}{known}."
+
+
+def value_text(value: Shown, unit: Unit) -> str:
+    if value is None:
+        return "blank"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str | date):
+        return str(value)
+    if unit is Unit.BYTES:
+        name = next((name for name, scale in reversed(DECIMAL_SIZES.items()) if abs(value) >= scale), "B")
+        return f"{value / DECIMAL_SIZES[name]:.4g} {name}"
+    return f"{value * 100:g}%" if unit is Unit.SHARE else f"{value:,.15g}"
+
+
+def old_and_new(change: ChangedJob | ChangedInput) -> list[str]:
+    """In full, if they would otherwise look alike."""
+    old, new = (value_text(value, change.unit) for value in (change.old, change.new))
+    return [old, new] if old != new else [f"{value:,}" for value in (change.old, change.new)]
+
+
+def details(comparison: Comparison) -> dict[str, list[str]]:
+    """By cause, the changes of that kind."""
+    found: dict[str, list[str]] = {cause: [] for cause in CAUSES}
+    if days := (comparison.new.as_of - comparison.old.as_of).days:
+        found[MONTHS_GONE].append(f"{days:,} day{'s' * (days > 1)} since {day_text(comparison.old.as_of)}")
+    found[JOBS_ADDED] += (f"{name} added" for name in comparison.jobs.added)
+    found[JOBS_ADDED] += (f"{name} removed" for name in comparison.jobs.removed)
+    for job in comparison.jobs.changed:
+        found[JOBS_CHANGED].append(f"{job.job}: {job.input} from {' to '.join(old_and_new(job))}")
+    for each in sorted(comparison.inputs, key=_surprise, reverse=True):
+        old, new = old_and_new(each)
+        if each.input == "free" and days:
+            text = f"{new} free, not {old}"
+        else:
+            text = f"{each.input} from {old} to {new}"
+        found[each.cause].append(f"{each.container}: {text}" if each.container else text)
+    return found
+
+
+def without_cost(comparison: Comparison) -> str:
+    """Blank unless there are changes that the bridge has no step for."""
+    costly = {step.cause for step in comparison.bridge or ()}
+    causes = [cause for cause, found in details(comparison).items() if found and cause not in costly]
+    return f"No effect on the {'known ' * comparison.is_floor}cost: {'; '.join(causes)}." if causes else ""
+
+
+def _surprise(change: ChangedInput) -> float:
+    if (
+        change.cause == FREE_SPACE
+        and isinstance(change.old, int | float)
+        and isinstance(change.new, int | float)
+    ):
+        return abs(change.new - change.old)
+    return math.inf
+
+
+def runs_out(outcome: Outcome | None) -> str:
+    if outcome is None:
+        return "not in the plan"
+    if outcome.verdict != SHORT_LATER or outcome.runs_out is None:
+        return outcome.verdict
+    day = day_text(outcome.runs_out)
+    return day if outcome.runs_out_is_exact else f"in {day.partition(' ')[2]}"
+
+
+def movement(container: ComparedContainer) -> str:
+    """How the day on which it runs out has moved. Blank if it has not."""
+    old, new = container.old, container.new
+    if runs_out(old) == runs_out(new):
+        return ""
+    if not old or not new:
+        return "added" if new else "removed"
+    if UNKNOWN in (old.verdict, new.verdict):
+        return "now unknown" if new.verdict == UNKNOWN else "now known"
+    if not old.runs_out or not new.runs_out:
+        return (
+            "now runs out" if new.runs_out else "no longer runs out" if old.runs_out else "now " + new.verdict
+        )
+    if new.verdict == SHORT_NOW and old.runs_out <= new.runs_out:
+        return "its day has come"
+    if old.runs_out_is_exact and new.runs_out_is_exact:
+        count, unit = (new.runs_out - old.runs_out).days, "day"
+    else:
+        count, unit = (
+            (new.runs_out.year - old.runs_out.year) * 12 + new.runs_out.month - old.runs_out.month,
+            "month",
+        )
+    return (
+        f"{abs(count):,} {unit}{'s' * (abs(count) > 1)} {'later' if count > 0 else 'sooner'}"
+        if count
+        else "same month"
+    )
+
+
+def far_out(container: ComparedContainer) -> str:
+    """Blank unless its actual use was far from the forecast."""
+    forecast, actual, other = container.forecast_use, container.actual_use, container.other_per_month
+    if forecast is None or actual is None or other is None:
+        return ""
+    unit = Unit(container.unit)
+    took = f"took {format_amount(actual, unit)}" if actual >= 0 else f"gained {format_amount(-actual, unit)}"
+    cause = "a job has grown or was added" if actual > forecast else "space was added, or a job has shrunk"
+    return (
+        f"{container.container} {took}, where {format_amount(forecast, unit)} was forecast. Unless {cause}, "
+        f"an other_per_month of {value_text(other, unit)} would explain it."
+    )
