@@ -11,7 +11,6 @@ from xlfuncs import FileError, read_plan, size_plan
 
 FAULTS = SAMPLES / "faults"
 SAVED = SAMPLES / "saved"
-ORDERS_BYTES = 200_013_006
 LIST = "job,system,rows,using_bytes,note\norders,multiload,1000000,62,\n"
 
 
@@ -27,7 +26,8 @@ def refusal(path):
 )
 def test_another_programs_file(name):
     plan = read_plan(FAULTS / name)
-    assert (size_plan(plan).jobs[0].temporary, plan.warnings) == (ORDERS_BYTES, ())
+    (job,) = plan.jobs
+    assert (job.inputs["rows"], job.inputs["using_bytes"], plan.warnings) == (1_000_000, 62, ())
 
 
 @pytest.mark.parametrize("name", ["list.ods", "list.xls"])
@@ -135,11 +135,15 @@ def test_a_list_that_is_piped_in(tmp_path, content):
         ".LOGON tdp/etl,hunter2,5;\n" + LIST,
     ],
 )
-def test_a_pasted_password_is_never_shown(cli, tmp_path, text):
+def test_a_pasted_password_is_never_shown(tmp_path, text):
     (tmp_path / "a.csv").write_text(text)
-    _, out, err = cli("size", tmp_path, "--json")
-    assert "which is not shown" in err
-    assert "hunter2" not in out + err
+    try:
+        plan = read_plan(tmp_path)
+        said = str([plan.warnings, plan.jobs[0].note])
+    except FileError as error:
+        said = str(error)
+    assert "which is not shown" in said
+    assert "hunter2" not in said
 
 
 def test_a_note_may_speak_of_logons(tmp_path):

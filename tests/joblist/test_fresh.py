@@ -97,3 +97,9 @@ def test_a_price_is_no_measurement(fresh):
 def test_a_change_replaces_that_of_the_same_day(fresh):
     new = fresh("container,date,change\nDW,2027-06-01,3 TB\nDisk,2027-06-01,4 TB\n").plan
     assert [change.change for change in new.changes] == [1e12, 3e12, 4e12]
+
+
+def test_a_report_sets_no_limit_on_what_is_metered(plan, tmp_path):
+    metered = replace(plan, containers=(replace(plan.containers[0], free="metered"), plan.containers[1]))
+    (tmp_path / "space.csv").write_text("DatabaseName,MaxPerm,CurrentPerm\nDW,900000000000,0\n")
+    assert read_fresh(metered, [tmp_path]) == (metered, frozenset())

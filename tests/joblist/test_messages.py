@@ -226,10 +226,16 @@ def test_a_warning(tmp_path, cells, capacity, words):
     assert words in warning
 
 
-@pytest.mark.parametrize("count", [50_001, 400_000])
-def test_the_limit_on_jobs(tmp_path, count):
-    (tmp_path / "a.csv").write_text("job,system\n" + "j,other\n" * count)
-    assert "50,000" in refusal(tmp_path)
+def test_the_limit_on_rows(tmp_path):
+    (tmp_path / "a.csv").write_text("job,system\n" + "j,other\n" * 400_000)
+    assert "at most 50,000 jobs" in refusal(tmp_path)
+
+
+def test_the_limit_on_jobs(tmp_path, monkeypatch):
+    monkeypatch.setattr("xlfuncs.joblist.whole_plan.MOST_JOBS", 2)
+    jobs = [LOAD | {"job": name} for name in "abc"]
+    assert len(read_plan(write_plan(tmp_path, jobs[:2])).jobs) == 2
+    assert "row 4: the plan has 3 jobs; the limit is 2" in refusal(write_plan(tmp_path, jobs))
 
 
 def test_the_limit_on_containers(tmp_path):
@@ -245,7 +251,7 @@ def test_the_limit_on_unpacked_size(tmp_path):
     assert "more than the limit of 1 GB" in refusal(tmp_path)
 
 
-@pytest.mark.parametrize("units", [",,rows,bytes,,", ",,,(KB),,", ",,,[gib],,each row"])
+@pytest.mark.parametrize("units", [",,rows,bytes,,", ",,,(KB),,", ",,,[gib],,each row", ",,-,$,days,"])
 def test_a_row_of_units_is_named_as_the_cause(tmp_path, units):
     (tmp_path / "jobs.csv").write_text(f"{HEADER}{units}\na,multiload,1000,120,1,\n")
     (problem,) = refusal(tmp_path).splitlines()

@@ -78,3 +78,19 @@ def test_format_1():
         False,
     )
     assert plan.warnings == ()
+
+
+def test_a_cell_is_the_number_that_the_sheet_sees(tmp_path):
+    inputs = {"job": (46490, "yyyy-mm-dd"), "system": "multiload", "rows": (15e6, "yyyy-mm-dd")}
+    inputs |= {"wave": (3, "d mmm"), "using_bytes": 10.5, "using_bytes_unit": "B", "starts": (46490, "d mmm")}
+    inputs |= {"monthly_growth": (0.02, "h:mm"), "peak_factor": (1.5, "0%"), "error_rate": 1}
+    plan = read_plan(workbook(tmp_path, [[*inputs, "check", "row"], [*inputs.values(), *WORKING[:2]]]))
+    (job,) = plan.jobs
+    assert (job.name, job.wave, job.starts, job.monthly_growth, job.peak_factor) == (
+        "46490",
+        3,
+        46490,
+        0.02,
+        1.5,
+    )
+    assert (job.inputs["rows"], job.inputs["using_bytes"], plan.warnings) == (15e6, 10.5, ())

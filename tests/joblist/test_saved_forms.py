@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from datetime import date, datetime
 
 import openpyxl
@@ -22,7 +23,7 @@ def as_text(rows=(HEADER, *ROWS), **dialect):
 
 
 def jobs_of(path, **options):
-    return size_plan(read_plan(path, **options)).jobs
+    return [replace(job, given=frozenset()) for job in read_plan(path, **options).jobs]
 
 
 def saved(folder, content, name="jobs.csv"):
@@ -30,12 +31,13 @@ def saved(folder, content, name="jobs.csv"):
     return folder / name
 
 
-@pytest.fixture
-def clean(tmp_path):
-    jobs = jobs_of(saved(tmp_path, as_text(), "clean.dat"))
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    path = saved(tmp_path_factory.mktemp("clean"), as_text(), "clean.dat")
+    sized = size_plan(read_plan(path)).jobs[0]
     # 158.5 * 1,500,000, errors of 2 * 158.5 * 15,000, and a log of 13,006.
-    assert (jobs[0].job, jobs[0].temporary) == ("Größe €", 237_750_000 + 4_755_000 + 13_006)
-    return jobs
+    assert (sized.job, sized.temporary) == ("Größe €", 237_750_000 + 4_755_000 + 13_006)
+    return jobs_of(path)
 
 
 FORMS = {
@@ -191,7 +193,7 @@ def test_a_users_own_workbook(tmp_path, clean, name):
     book.save(folder / name)
     saved(folder, b"\x05owner", f"~${name}")
     plan = read_plan(folder)
-    assert size_plan(plan).jobs == clean
+    assert jobs_of(folder) == clean
     assert (from_serial(plan.settings["as_of"]), plan.settings["headroom"]) == (date(2027, 4, 13), 1.5)
     assert ["sheet Sheet: holds no job" in warning for warning in plan.warnings] == [True]
 

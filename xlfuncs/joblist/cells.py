@@ -7,7 +7,7 @@ from xlfuncs.calc.dates import Date
 from xlfuncs.calc.inputs import Input, Number, is_blank, normalised
 from xlfuncs.calc.text_inputs import UNPRINTABLE, Note
 from xlfuncs.errors import SizingError, quoted
-from xlfuncs.files.tables.grid import Formula, Italic, Row, value_of
+from xlfuncs.files.tables.grid import Dated, Formula, Italic, Row, value_of
 from xlfuncs.joblist.columns import is_size, unit_column
 from xlfuncs.joblist.notation import Notation
 from xlfuncs.joblist.plan_table import Kind, Messages, PlanTable, text_of
@@ -71,6 +71,10 @@ class Record:
             return line.default
         cell = self.cells[column]
         content = value_of(cell)
+        if isinstance(content, Dated) and self.table.own_format >= 2 and line.name != "note":
+            content = content.number  # The sheet's formulas cannot see a format.
+        elif isinstance(content, Dated) and 0 <= content.number < 1:
+            content = content.time()
         if is_volume and isinstance(cell, Formula) and isinstance(line, Number) and line.whole:
             content = rounded_up(content)
         try:

@@ -50,7 +50,8 @@ class Quantity:
         if is_size(line):
             return self._size(cell)
         is_percentage = isinstance(cell, Percent) or suffix_of(cell) == "%"
-        if line.unit is Unit.SHARE and not is_percentage:
+        is_as_the_sheet_takes_it = self.table.own_format >= 2 and not isinstance(cell, str)
+        if line.unit is Unit.SHARE and not (is_percentage or is_as_the_sheet_takes_it):
             return self._bare_share(cell)
         if line.unit is Unit.FACTOR and is_percentage:
             return self._percentage_as_factor(cell)
@@ -59,7 +60,7 @@ class Quantity:
     def _without_format(self, cell: Labelled | Percent) -> object:
         """The formulas of our own workbook cannot see a format, so neither may we."""
         if isinstance(cell, Percent):
-            return cell if self.line.unit is Unit.SHARE else float(cell)
+            return float(cell)
         if self.line.unit is Unit.MONEY:
             unit, agrees = "per GB", price_terms(cell.label).size.upper() in ("", "GB")
         else:
@@ -112,7 +113,8 @@ class Quantity:
             )
         has_unit_column = unit_column(self.column) in self.table.positions
         if not own and (beside or (has_unit_column and not isinstance(cell, str))):
-            size = line.number(rounded_up(self._unbounded(cell) * float(scale), decimals=2))
+            size = self._unbounded(cell) * float(scale)
+            size = line.number(rounded_up(size, decimals=2) if line.whole else size)
         else:
             size = self.notation.number(line, cell)
         if own and beside and scale_of(own, line.unit) != scale:

@@ -59,7 +59,7 @@ def lay_reports_over(
     measured = set()
     for key, container in containers.items():
         columns = typed.get(key, set())
-        if container.unit is Unit.ADDRESSES or (container.free == METERED and "free" in columns):
+        if container.unit is Unit.ADDRESSES or container.free == METERED:
             continue
         has_figure = "free" in columns
         first_place = container.place

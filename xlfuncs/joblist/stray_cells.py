@@ -11,8 +11,9 @@ from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.tables.grid import Formula, Row
 from xlfuncs.joblist.columns import vocabulary
 from xlfuncs.joblist.plan_table import KEY_COLUMNS, Messages, PlanTable, text_of
+from xlfuncs.joblist.prices import price_terms
 
-_UNITS = {unit.upper() for unit in (*SIZES, Unit.ROWS, Unit.ADDRESSES)}
+_UNITS = {unit.upper() for unit in (*SIZES, *Unit, "%") if unit}
 
 
 def check_rows(table: PlanTable, messages: Messages) -> list[Row]:
@@ -74,9 +75,7 @@ def _refuse_row_of_units(table: PlanTable) -> None:
             for name, at in table.positions.items()
             if at < len(row.cells) and not name.endswith("_unit")
         }
-        units = [
-            cell for cell in cells.values() if cell.upper() in _UNITS or re.fullmatch(r"[(\[].+[)\]]", cell)
-        ]
+        units = [cell for cell in cells.values() if _is_a_unit(cell.strip("()[]"))]
         if (
             units
             and not re.search(r"\d", "".join(cells.values()))
@@ -86,6 +85,10 @@ def _refuse_row_of_units(table: PlanTable) -> None:
                 f"{table.place(row)}: a row of units, such as {quoted(units[0])}, is not read; delete it, "
                 "and put each unit in its heading, as in free (GB)"
             )
+
+
+def _is_a_unit(text: str) -> bool:
+    return text.upper() in _UNITS or bool(text and not price_terms(text).rest)
 
 
 def _shifted_rows(table: PlanTable) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,12 @@ class Labelled(float):
 
     label: str
     divisor: float
+
+
+class Dated(datetime):
+    """A number that its cell shows as a date or a time."""
+
+    number: float
 
 
 class Formula(NamedTuple):

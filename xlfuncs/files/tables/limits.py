@@ -1,7 +1,8 @@
 """How large a file of tables may be."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZipInfo
 
 from xlfuncs.errors import FileError
 
@@ -11,8 +12,8 @@ LAST_ROW = 1_048_576
 MOST_CELLS = 8_000_000
 
 
-def refuse_large_parts(path: Path, archive: ZipFile) -> None:
-    if any(part.file_size > LARGEST_PART for part in archive.infolist()):
+def refuse_large_parts(path: Path, parts: Iterable[ZipInfo]) -> None:
+    if any(part.file_size > LARGEST_PART for part in parts):
         raise FileError(f"{path}: has a part that unpacks to more than the limit of 1 GB")
 
 

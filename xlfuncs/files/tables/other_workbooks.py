@@ -82,7 +82,7 @@ def _unseen(path: Path, file: IO[bytes], is_zip: bool) -> tuple[list[str], list[
     formats: list[str] = []
     if is_zip:
         archive = ZipFile(file)
-        refuse_large_parts(path, archive)
+        refuse_large_parts(path, archive.infolist())
         parts = (archive.read(name) for name in archive.namelist() if name.lower().endswith(".xml"))
         has_error = is_merged = False
         for xml in parts:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -17,7 +18,17 @@ from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, ROW_TAG, Work
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from xlfuncs.errors import FileError
-from xlfuncs.files.tables.grid import Book, Formula, Grid, Italic, Merge, Row, damage_reported, filled_down
+from xlfuncs.files.tables.grid import (
+    Book,
+    Dated,
+    Formula,
+    Grid,
+    Italic,
+    Merge,
+    Row,
+    damage_reported,
+    filled_down,
+)
 from xlfuncs.files.tables.limits import LAST_ROW, MOST_CELLS, refuse_large_parts, too_large
 from xlfuncs.files.tables.number_formats import as_shown
 
@@ -31,6 +42,7 @@ _EXTRAS = {
     "macros": (r"xl/vbaProject\.bin", b""),
 }
 _MERGE = re.compile(rb"mergeCell ref=.([A-Z]+[0-9]+:[A-Z]+[0-9]+)[^0-9]")
+_SHEET = re.compile(r"xl/worksheets/[^/]+$")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
 # LibreOffice saves a typed TRUE as this formula.
@@ -38,6 +50,7 @@ _FLAG_FORMULAS = {"=TRUE()": True, "=FALSE()": False}
 # Enough to see that an oversized sheet holds no table of ours, and so may be passed over.
 _ROWS_OF_AN_OVERSIZED_SHEET = 500
 _PROLOGUE = 4096
+_DAY_SECONDS = 86_400
 
 
 def read_xlsx(path: Path, file: IO[bytes]) -> Book | None:
@@ -60,7 +73,10 @@ class _Package:
         reader: Any = ExcelReader(file, read_only=True, keep_links=False)
         self.path = path
         self.archive: ZipFile = reader.archive
-        refuse_large_parts(path, self.archive)
+        # A sheet is checked when it is read, since the largest of ours never are.
+        refuse_large_parts(
+            path, (part for part in self.archive.infolist() if not _SHEET.match(part.filename))
+        )
         reader.read_manifest()
         reader.read_workbook()
         reader.read_custom()
@@ -115,6 +131,7 @@ class _Package:
         return code or "General", style.fontId < len(fonts) and bool(fonts[style.fontId].i)
 
     def _rows(self, sheet: str, part: str) -> Iterator[Row]:
+        refuse_large_parts(self.path, [self.archive.getinfo(part)])
         with damage_reported(self.path):
             merges, cells = self._survey(part)
             yield from filled_down(self._parsed_rows(sheet, part, cells > MOST_CELLS), merges)
@@ -151,8 +168,9 @@ class _Package:
 class _CellParser(WorkSheetParser):
     def __init__(self, package: _Package) -> None:
         workbook = package.workbook
-        super().__init__(None, package.strings, True, workbook.epoch, workbook._date_formats)  # type: ignore[arg-type]
+        super().__init__(None, package.strings, True, workbook.epoch)  # type: ignore[arg-type]
         self._style = package.style
+        self._date_styles = workbook._date_formats
 
     def parse_cell(self, element: Any) -> Any:
         """The column's number, and the cell as a grid holds it."""
@@ -163,6 +181,8 @@ class _CellParser(WorkSheetParser):
         number_format, is_italic = self._style(parsed["style_id"] or 0)
         if element.get("t") == "str":
             value = _unescaped(value or "")
+        elif type(value) in (int, float) and parsed["style_id"] in self._date_styles:
+            value = _dated(value, self.epoch)
         elif type(value) in (int, float):
             value = as_shown(value, number_format)
         if element.find(FORMULA_TAG) is not None:
@@ -172,6 +192,16 @@ class _CellParser(WorkSheetParser):
         elif is_italic and value is not None:
             value = Italic(value)
         return parsed["column"], value
+
+
+def _dated(number: float, epoch: datetime) -> float | Dated:
+    try:
+        moment = epoch + timedelta(seconds=round(number * _DAY_SECONDS))
+    except OverflowError:  # No date is so large, so it is the number that was typed.
+        return number
+    dated = Dated.combine(moment.date(), moment.time())
+    dated.number = number
+    return dated
 
 
 def _text(string: Any) -> str:
