@@ -94,3 +94,11 @@ def test_a_cell_is_the_number_that_the_sheet_sees(tmp_path):
         1.5,
     )
     assert (job.inputs["rows"], job.inputs["using_bytes"], plan.warnings) == (15e6, 10.5, ())
+
+
+@pytest.mark.parametrize(("wave", "warnings"), [(1, 0), (2, 1)])
+def test_a_spare_row_in_an_export_of_format_1(tmp_path, wave, warnings):
+    header = "job,system,container,wave,rows,using_bytes,fallback,error_rate,check,container_row\n"
+    rows = f"a,multiload,DW,1,5,5,yes,0%,OK,1\n,multiload,multiload,{wave},,,yes,0.0%,,\n"
+    (tmp_path / "a.csv").write_text(header + rows)
+    assert len(read_plan(tmp_path).warnings) == warnings

@@ -27,17 +27,20 @@ def is_spare(record: Record) -> bool:
 
 
 def warn_of_a_begun_job(spare: Record) -> None:
-    if spare.table.own_format != 1:
+    if spare.table.own_format != 1 or not (system := spare.table.system):
         return
-    lines = vocabulary().inputs[spare.table.kind] | (
-        job_inputs(spare.table.system) if spare.table.system else {}
-    )
-    for column, cell in spare.cells.items():
-        default = spare.text("system") if column == "container" else lines.get(column, JobInputs.note).default
-        shown = ("yes" if default else "no") if isinstance(default, bool) else default
-        if column != "system" and spare.holds(column) and value_of(cell) != shown:
+    for column in filter(spare.holds, spare.cells):
+        if column != "system" and not _is_default(spare, column, system):
             spare.warn(column, "the row has no job name and no required input, so it is not carried over")
             return
+
+
+def _is_default(spare: Record, column: str, system: System) -> bool:
+    line = job_inputs(system).get(column, JobInputs.note)
+    default = system.name if column == "container" else line.default
+    with suppress(SizingError):
+        return line.read(value_of(spare.cells[column])) == default
+    return False
 
 
 def _identifying_columns(system: System) -> list[str]:
