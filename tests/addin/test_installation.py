@@ -1,5 +1,7 @@
 """install, uninstall and doctor, in a made-up profile. The wine tier runs them for real."""
 
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +13,11 @@ from xlfuncs.addin.runtime import Runtime
 from xlfuncs.addin.signatures import CATALOGUED
 from xlfuncs.cli import addin_command
 
+DEFENDER_RULES = (
+    "Block all Office applications from creating child processes",
+    "Block Win32 API calls from Office macros",
+)
+
 
 @pytest.fixture
 def runtime(tmp_path, monkeypatch):
@@ -20,6 +27,8 @@ def runtime(tmp_path, monkeypatch):
     monkeypatch.setenv("APPDATA", str(tmp_path / "App Data"))
     monkeypatch.setattr(sys, "base_prefix", str(tmp_path))
     monkeypatch.setattr(addin_command, "ON_WINDOWS", True)
+    monkeypatch.setattr("xlfuncs.addin.doctor.last_failure", lambda: "")
+    monkeypatch.setattr("xlfuncs.addin.installation.forget_failure", lambda: None)
     monkeypatch.setattr(addin_command, "this_runtime", lambda: runtime)
     return runtime
 
@@ -83,7 +92,8 @@ def test_the_store_python_is_refused(cli, runtime, tmp_path, monkeypatch):
 
 def test_doctor_passes_a_sound_installation(cli, installed, runtime, trial):
     status, out, _ = cli("addin", "doctor")
-    assert (status, [line.split()[0] for line in out.splitlines()]) == (0, ["ok"] * 6)
+    assert (status, [line.split()[0] for line in out.splitlines()]) == (0, ["ok"] * 6 + ["note"])
+    assert all(rule in out for rule in DEFENDER_RULES)
     command = trial.call_args.args[0]
     assert (command[0], command[-1]) == (runtime.interpreter, runtime.server_command)
 
@@ -142,3 +152,29 @@ def test_doctor_finds_other_functions(diagnosis, monkeypatch):
 def test_doctor_reports_a_failed_call(diagnosis, trial, outcome, finding):
     trial.side_effect = [outcome]
     assert finding in diagnosis()
+
+
+def test_doctor_shows_why_excel_could_not_start_python(diagnosis, monkeypatch):
+    said = "Could not create Python process.\nError message: Access is denied."
+    monkeypatch.setattr("xlfuncs.addin.doctor.last_failure", lambda: said)
+    report = diagnosis()
+    assert all(words in report for words in (said.replace("\n", " "), *DEFENDER_RULES))
+
+
+def test_doctor_tries_a_conda_python_as_excel_starts_it(diagnosis, trial, tmp_path, monkeypatch):
+    trial.return_value = subprocess.CompletedProcess([], 1, "", "DLL load failed")
+    assert "conda" not in diagnosis().replace(str(tmp_path), "")
+    (tmp_path / "conda-meta").mkdir()
+    monkeypatch.setenv("PATH", os.pathsep.join([str(tmp_path / "Library" / "bin"), "system"]))
+    monkeypatch.setenv("CONDA_PREFIX", str(tmp_path))
+    assert "conda Python, and Excel starts it without activating" in diagnosis()
+    environment = trial.call_args.kwargs["env"]
+    assert (environment["PATH"], environment.get("CONDA_PREFIX")) == ("system", None)
+
+
+def test_doctor_suggests_no_command_that_imports_xlwings(diagnosis, trial, monkeypatch):
+    trial.return_value = subprocess.CompletedProcess([], 1, "", "failed")
+    (command,) = re.findall(r'-c "import pythoncom, (.*?)"', diagnosis())
+    monkeypatch.undo()
+    program = f"import sys, {command}; print('xlwings' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

@@ -19,31 +19,29 @@ def as_com(formula):
     return [name, *values, *[OMITTED] * (count - len(values))]
 
 
-@pytest.fixture(scope="module")
-def results(through_xlwings):
-    return dict(
-        zip(CALLS, through_xlwings([as_com(call.formula) for call in CALLS.values()])[0], strict=True)
-    )
+@pytest.fixture
+def through_xlwings(stock_addin):
+    return lambda formulas: list(map(stock_addin.call, formulas))
 
 
-@pytest.fixture(scope="module")
-def registered(through_xlwings):
-    return through_xlwings([])[1]
+@pytest.fixture
+def registered(stock_addin):
+    return stock_addin.registered
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_call(results, name):
+def test_call(stock_addin, name):
     expected = each_cell(lambda cell: cell.text if isinstance(cell, Error) else cell, CALLS[name].shows)
-    assert typed(results[name]) == typed(expected)
+    assert typed(stock_addin.call(as_com(CALLS[name].formula))) == typed(expected)
 
 
 def test_currency_is_a_number_and_a_date_is_not(through_xlwings):
     cells = column(Decimal("150.0000"), datetime(2026, 5, 1))
-    assert through_xlwings([["COLD_PREALLOC", cells, 10.0]])[0] == [column(3000.0, "#VALUE!")]
+    assert through_xlwings([["COLD_PREALLOC", cells, 10.0]]) == [column(3000.0, "#VALUE!")]
 
 
 def test_explain_spills_the_working(through_xlwings):
-    (rows,) = through_xlwings([["SIZING_EXPLAIN", "MLOAD_LOG_BYTES", [[15e6]], 1e5, OMITTED]])[0]
+    (rows,) = through_xlwings([["SIZING_EXPLAIN", "MLOAD_LOG_BYTES", [[15e6]], 1e5, OMITTED]])
     assert rows[0] == ["step", "working", "value", "unit", "source"]
     assert {row[2] for row in rows} >= {150, 574, 2541, 127050, 130165}
     assert rows[-1][2] == 260330
@@ -51,7 +49,7 @@ def test_explain_spills_the_working(through_xlwings):
 
 def test_explain_says_which_argument_is_wrong(through_xlwings):
     bad = (-1.0, column(1.0, 2.0), [[Error.DIV0]])
-    tables = through_xlwings([as_com(["SIZING_EXPLAIN", "MLOAD_LOG_BYTES", rows]) for rows in bad])[0]
+    tables = through_xlwings([as_com(["SIZING_EXPLAIN", "MLOAD_LOG_BYTES", rows]) for rows in bad])
     assert [problem[1:3] for _, problem in tables] == [
         ["rows must be a whole number, 0 or more, not -1", "#NUM!"],
         ["argument 2 must be one cell, not a range", "#VALUE!"],
@@ -62,7 +60,7 @@ def test_explain_says_which_argument_is_wrong(through_xlwings):
 def test_explain_fits_what_vba_can_return(through_xlwings):
     long_call = ["STAGING_COMMAND", "a", "/a path " * 40, 1]
     calls = [long_call, *(case["call"] for case in EXAMPLES)]
-    tables = through_xlwings([["SIZING_EXPLAIN", *call] for call in calls])[0]
+    tables = through_xlwings([["SIZING_EXPLAIN", *call] for call in calls])
     cells = [cell for table in tables for row in table for cell in row]
     assert set(map(type, cells)) == {str, float, bool}
     assert max(len(cell) for cell in cells if isinstance(cell, str)) <= 255

@@ -13,11 +13,12 @@ from pyopenvba.interpreter import VBARuntimeError
 from tests.addin.calls import Error, column, typed
 from tests.addin.vba_host import Excel, Range
 from xlfuncs.addin.runtime import SERVER_ARGUMENTS, Runtime
-from xlfuncs.addin.vba import module_source, runtime_in
+from xlfuncs.addin.vba import bridge_source, module_source, runtime_in
 from xlfuncs.catalogue import FUNCTIONS
 
 RUNTIME = Runtime(r"C:\My Python\Scripts\python.exe", r"C:\My Python", "1.2.3")
-SOURCE = module_source(RUNTIME)
+MODULES = {"xlfuncs": module_source(), "PythonBridge": bridge_source(RUNTIME)}
+SOURCE = "".join(MODULES.values())
 DLL_FOLDER, SAFE_FOLDERS = 0x100, 0x1000  # LoadLibraryEx then skips the current folder and PATH.
 
 # VBA's reserved identifiers, and the Name statement.
@@ -33,7 +34,7 @@ KEYWORDS = """
     typeof ubound unlock until variant wend while with withevents write xor
 """
 # An argument with one of these names would hide what our wrappers or xlwings' use.
-IN_WRAPPERS = "callpython cellvalues application argsarray caller err k range thisworkbook xlpy"
+IN_WRAPPERS = "bridge application argsarray caller err k range thisworkbook xlpy"
 
 
 def is_usable(name):
@@ -52,7 +53,7 @@ def arguments_in(source):
 
 @pytest.fixture
 def system():
-    return Mock(**{"load.return_value": True, "start.return_value": True, "call.return_value": 1.0})
+    return Mock(**{"load.return_value": True, "start.return_value": "", "call.return_value": 1.0})
 
 
 @pytest.mark.parametrize("name", ["Type", "function", "LOG10", "R1C1", "rc", "c", "_rows", "größe"])
@@ -60,8 +61,8 @@ def test_the_name_check_refuses(name):
     assert not is_usable(name)
 
 
-def test_no_name_is_a_keyword_or_looks_like_a_cell(through_xlwings):
-    stock_wrappers = through_xlwings([])[2]
+def test_no_name_is_a_keyword_or_looks_like_a_cell(stock_addin):
+    stock_wrappers = stock_addin.wrappers
     for source in (SOURCE, stock_wrappers):
         declared = re.findall(r"\b(?:Function|Const|Dim) (\w+)|(\w+)(?:\(\))? As ", source)
         names = {*map("".join, declared), *arguments_in(source)}
@@ -71,14 +72,17 @@ def test_no_name_is_a_keyword_or_looks_like_a_cell(through_xlwings):
 
 
 def test_a_formula_can_call_only_the_worksheet_functions():
-    public = re.findall(r"^(?!Private|End|')(?:\w+ )*(?:Function|Sub) (\w+)", SOURCE, re.MULTILINE)
-    assert sorted(public) == sorted([*FUNCTIONS, "SIZING_EXPLAIN"])
+    # Excel lets a cell call a module's Private functions and its Declares too.
+    procedure = r"^(?!End|')(?:\w+ )*(?:Function|Sub|Property \w+) (\w+)"
+    assert sorted(re.findall(procedure, MODULES["xlfuncs"], re.MULTILINE)) == sorted(
+        [*FUNCTIONS, "SIZING_EXPLAIN"]
+    )
 
 
 def test_what_runs_is_fixed_when_the_addin_is_built(system):
     code = re.sub(r'"[^"\n]*"|\'.*', "", SOURCE)
-    assert not re.findall(r"\w*(?:Workbook|Application|Sheet|Environ|CurDir|Open|Shell)\w*", code)
-    Excel(SOURCE, system).show("TO_BYTES", "1 KB")
+    assert not re.findall(r"\w*(?:Workbook|Application|Sheet|Environ|GetSetting|CurDir|Open|Shell)\w*", code)
+    Excel(MODULES, system).show("TO_BYTES", "1 KB")
     system.load.assert_called_once_with(r"C:\My Python\xlwings64-1.2.3.dll", DLL_FOLDER | SAFE_FOLDERS)
     system.start.assert_called_once_with(RUNTIME.server_command)
     assert RUNTIME.server_command.startswith(r'"C:\My Python\Scripts\python.exe" -')
@@ -86,33 +90,38 @@ def test_what_runs_is_fixed_when_the_addin_is_built(system):
     system.call.assert_called_once_with("xlfuncs.udfs", "TO_BYTES", ["1 KB"])
 
 
-def test_the_server_ignores_the_folder_it_starts_in(tmp_path, monkeypatch):
+def test_the_server_ignores_the_folder_it_starts_in_and_runs_no_exit_hook(tmp_path, monkeypatch):
     (tmp_path / "xlwings.py").write_text("raise SystemExit('imported from beside the workbook')")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", ".")
     *flags, program = shlex.split(SERVER_ARGUMENTS)
-    report = "import atexit; atexit._clear(); print(os.path.samefile('.', sys.prefix), sys.path)"
+    report = "print(os.path.samefile('.', sys.prefix), sys.path, flush=True)"
+    # This stands for the exit hook that xlwings has on Windows.
+    program = program.replace("import xlwings;", "import xlwings; atexit.register(os.write, 1, b'hook');")
     program = program.replace("xlwings.serve('$(CLSID)')", report)
-    output = subprocess.check_output([sys.executable, *flags, program], text=True, timeout=120)
+    output = subprocess.run(
+        [sys.executable, *flags, program], capture_output=True, text=True, timeout=120
+    ).stdout
     assert output.startswith("True ")
     assert "''" not in output
     assert tmp_path.name not in output
+    assert not output.endswith("hook")
 
 
 @pytest.mark.parametrize("folder", [r"C:\Jörg's & Co (x86) 100%", "C:\\" + "山田" * 100, "C:\\𠮷 $x", '/a"b'])
 def test_any_path_survives_in_ascii(folder, system):
     runtime = Runtime(folder + r"\python.exe", folder, "1.2.3")
-    source = module_source(runtime)
+    source = bridge_source(runtime)
     assert source.isascii()
-    assert max(map(len, source.split("\r\n"))) <= 1023
+    assert max(map(len, (source + MODULES["xlfuncs"]).split("\r\n"))) <= 1023
     assert runtime_in(source) == runtime
-    Excel(source, system).show("TO_BYTES", "1")
+    Excel(MODULES | {"PythonBridge": source}, system).show("TO_BYTES", "1")
     (command,) = system.start.call_args.args
     assert command.encode("utf-16", "surrogatepass") == runtime.server_command.encode("utf-16")
 
 
 def test_python_gets_values(system):
-    excel = Excel(SOURCE, system)
+    excel = Excel(MODULES, system)
     excel.show("MLOAD_LOG_BYTES", column(1.0, Error.NA), ..., [[None]], Range([[1.0]], areas=2))
     assert typed(system.call.call_args.args[2]) == typed(
         [column(1.0, Error.NA), None, None, Error.VALUE, None]
@@ -131,25 +140,29 @@ def test_python_gets_values(system):
 )
 def test_errors_become_real(system, result, shown):
     system.call.return_value = result
-    assert typed(Excel(SOURCE, system).show("TO_BYTES", "1")) == typed(shown)
+    assert typed(Excel(MODULES, system).show("TO_BYTES", "1")) == typed(shown)
 
 
 def test_a_failure_in_python_is_an_error_not_text(system):
     system.call.side_effect = VBARuntimeError(440, "Traceback")
-    assert Excel(SOURCE, system).show("TO_BYTES", "1") is Error.NA
+    assert Excel(MODULES, system).show("TO_BYTES", "1") is Error.NA
 
 
 def test_a_missing_dll_is_not_searched_for(system):
     system.load.return_value = False
-    assert Excel(SOURCE, system).show("TO_BYTES", "1") is Error.NA
+    assert Excel(MODULES, system).show("TO_BYTES", "1") is Error.NA
     system.start.assert_not_called()
+    assert "xlwings64-1.2.3.dll" in system.save.call_args.args[-1]
 
 
 def test_a_failed_start_is_not_repeated_for_every_cell(system):
-    system.start.side_effect = [False, True]
-    excel = Excel(SOURCE, system)
+    system.start.side_effect = ["Access is denied.", "", ""]
+    excel = Excel(MODULES, system)
     shown = []
     for seconds in (0, 29, 31):
         excel.vba.frozen_now = datetime(2026, 1, 1) + timedelta(seconds=seconds)
         shown.append(excel.show("TO_BYTES", "1"))
     assert typed(shown) == typed([Error.NA, Error.NA, 1.0])
+    excel.show("TO_BYTES", "1")
+    noted = [("xlfuncs", "addin", "last_failure", reason) for reason in ("Access is denied.", "")]
+    assert [call.args for call in system.save.call_args_list] == noted

@@ -11,7 +11,7 @@ from defusedxml import ElementTree
 from openxml_audit import OpenXmlValidator
 
 from xlfuncs.addin.runtime import Runtime, this_runtime
-from xlfuncs.addin.vba import module_source, runtime_in
+from xlfuncs.addin.vba import bridge_source, module_source, runtime_in
 from xlfuncs.addin.xlam import write_addin
 from xlfuncs.catalogue import FUNCTIONS
 from xlfuncs.errors import FileError
@@ -38,10 +38,13 @@ def test_it_is_a_valid_addin(addin):
         assert b"application/vnd.ms-excel.addin.macroEnabled.main+xml" in package.read("[Content_Types].xml")
 
 
-def test_its_only_code_is_our_module_for_this_python(modules):
-    assert [name for name, code in modules.items() if re.search("Function|Sub", code)] == ["xlfuncs.bas"]
-    assert modules["xlfuncs.bas"] == module_source(this_runtime())
-    built = runtime_in(modules["xlfuncs.bas"])
+def test_its_only_code_is_ours_for_this_python(modules):
+    with_code = [name for name, code in modules.items() if re.search("Function|Sub", code)]
+    assert with_code == ["xlfuncs.bas", "PythonBridge.cls"]
+    assert modules["xlfuncs.bas"] == module_source()
+    assert modules["PythonBridge.cls"].endswith(bridge_source(this_runtime()))
+    assert "VB_Exposed = False" in modules["PythonBridge.cls"]
+    built = runtime_in(modules["PythonBridge.cls"])
     assert (built.interpreter, built.xlwings_version) == (sys.executable, version("xlwings"))
 
 
@@ -60,6 +63,53 @@ def test_the_function_wizard_has_a_category_and_help(addin, modules):
         assert f'Attribute {name}.VB_Description = "{summary}"' in lines
         assert f'Attribute {name}.VB_ProcData.VB_Invoke_Func = " \\n{category}"' in lines
     assert "Public Function STAGING_BYTES(row_bytes, lob_bytes, Optional page_kb)" in lines
+
+
+def compile_errors(path):
+    from pyvbaanalysis import analyze_office_file
+
+    return [
+        each.code
+        for found in analyze_office_file(path).values()
+        for each in found
+        if each.severity.value == "error"
+    ]
+
+
+@pytest.mark.stand_in
+def test_its_vba_compiles(addin):
+    assert compile_errors(addin) == []
+
+
+@pytest.mark.stand_in
+@pytest.mark.parametrize(
+    ("sound", "planted"),
+    [
+        ("Optional page_kb", "Optional type"),
+        ("nextStart = ", "nextStrat = "),
+        ("bridge.CallPython", "bridge.Call_"),
+    ],
+)
+def test_a_planted_fault_does_not_compile(tmp_path, monkeypatch, sound, planted):
+    module, bridge = (
+        code.replace(sound, planted) for code in (module_source(), bridge_source(this_runtime()))
+    )
+    monkeypatch.setattr("xlfuncs.addin.xlam.module_source", lambda: module)
+    monkeypatch.setattr("xlfuncs.addin.xlam.bridge_source", lambda _: bridge)
+    write_addin(tmp_path / "a.xlam", this_runtime(), force=False)
+    assert compile_errors(tmp_path / "a.xlam")
+
+
+@pytest.mark.parametrize("lost", [b"<extLst>", b"</sheets>"])
+def test_a_blank_addin_that_has_changed_fails_loudly(tmp_path, monkeypatch, lost):
+    class Changed(ZipFile):
+        def read(self, name):
+            return super().read(name).replace(lost, b"")
+
+    monkeypatch.setattr("xlfuncs.addin.xlam.ZipFile", Changed)
+    with pytest.raises(FileError, match=f"pyOpenVBA .*{lost.decode()}"):
+        write_addin(tmp_path / "a.xlam", this_runtime(), force=False)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_build_replaces_a_file_only_with_force(cli, tmp_path):

@@ -24,8 +24,12 @@ Function LoadLibraryExA(dllPath, reserved, flags)
     LoadLibraryExA = Host.Load(dllPath, flags)
 End Function
 Function XLPyDLLActivateAuto(server, commandLine, activation)
-    If Host.Start(commandLine) Then Set server = Host Else XLPyDLLActivateAuto = -1
+    server = Host.Start(commandLine)
+    If server = "" Then Set server = Host Else XLPyDLLActivateAuto = -1
 End Function
+Sub SaveSetting(application, section, key, setting)
+    Host.Save application, section, key, setting
+End Sub
 """
 
 
@@ -47,12 +51,19 @@ class Range(VBAObject):
 
 
 class Excel(VBAObject, HostBridge):
-    """`system` has load(path, flags), start(command) and call(module, name, values)."""
+    """`system` has load(path, flags), start(command), call(module, name, values) and save(*setting).
 
-    def __init__(self, source, system):
+    `start` gives the DLL's error text, which is empty if Python started.
+    """
+
+    def __init__(self, modules, system):
         self.system = system
         self.vba = Interpreter(self)
-        self.vba.add_module(_UNSUPPORTED.sub("", source.replace("\r\n", "\n")) + _DECLARED)
+        bridge, module = (
+            _UNSUPPORTED.sub("", modules[name].replace("\r\n", "\n")) for name in ("PythonBridge", "xlfuncs")
+        )
+        self.vba.add_module(bridge + _DECLARED, name="PythonBridge", kind="class")
+        self.vba.add_module(module)
 
     def show(self, name, *values):
         """What a cell with this call would show. Ellipsis leaves an argument out."""
@@ -69,6 +80,10 @@ class Excel(VBAObject, HostBridge):
     @method
     def Start(self, command):
         return self.system.start(command)
+
+    @method
+    def Save(self, application, section, key, setting):
+        self.system.save(application, section, key, setting)
 
     @method
     def CallUDF(self, module, name, values):

@@ -1,6 +1,6 @@
 """xlwings' real UDF code with pywin32 replaced. A program of its own, since it patches sys.modules.
 
-Reads pickled calls from standard input; writes their results and the stock add-in's view of the module.
+Writes the stock add-in's view of the module, then a result for each pickled call on standard input.
 """
 
 import atexit
@@ -59,15 +59,23 @@ def as_range(rows):
     return cells
 
 
+def reply(value):
+    pickle.dump(value, sys.stdout.buffer)
+    sys.stdout.flush()
+
+
 if __name__ == "__main__":
     replace_pywin32()
     server, udfs = import_xlwings_as_on_windows()
-    results = [
-        server.CallUDF("xlfuncs.udfs", name, [as_range(it) if isinstance(it, list) else it for it in values])
-        for name, *values in pickle.load(sys.stdin.buffer)
-    ]
     module = import_module("xlfuncs.udfs")
     registered = {name: udf.__xlfunc__ for name, udf in vars(module).items() if hasattr(udf, "__xlfunc__")}
     wrappers = io.StringIO()
     udfs.generate_vba_wrapper("xlfuncs.udfs", module, wrappers, SimpleNamespace(Name="book.xlsm"))
-    pickle.dump((results, registered, wrappers.getvalue()), sys.stdout.buffer)
+    reply((registered, wrappers.getvalue()))
+    while sys.stdin.buffer.peek():
+        name, *values = pickle.load(sys.stdin.buffer)
+        reply(
+            server.CallUDF(
+                "xlfuncs.udfs", name, [as_range(it) if isinstance(it, list) else it for it in values]
+            )
+        )

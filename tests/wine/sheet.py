@@ -6,6 +6,7 @@ Reads pickled formulas from standard input, and writes what their cells would sh
 import ctypes
 import pickle
 import sys
+import winreg
 from ctypes import byref, c_long, c_uint, c_void_p
 from itertools import chain, product
 from pathlib import Path
@@ -14,7 +15,7 @@ import pythoncom
 
 from xlfuncs.addin.installation import installed_path
 from xlfuncs.addin.trial import Variant, dispatch, start_server
-from xlfuncs.addin.xlam import read_module
+from xlfuncs.addin.xlam import read_modules
 
 sys.path.append(str(Path(__file__).parents[2]))  # Last, so that xlfuncs is the wheel's.
 from tests.addin.calls import Error
@@ -57,8 +58,17 @@ class Windows:
         return bool(ctypes.windll.kernel32.LoadLibraryExA(path.encode("mbcs"), None, flags))
 
     def start(self, command):
-        self.server = start_server(self.dll, command)
-        return True
+        try:
+            self.server = start_server(self.dll, command)
+        except OSError as error:
+            return str(error).removeprefix("the DLL says: ")
+        return ""
+
+    def save(self, application, section, name, setting):
+        """As VBA's SaveSetting is documented to."""
+        path = rf"Software\VB and VBA Program Settings\{application}\{section}"
+        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as key:
+            winreg.SetValueEx(key, name, 0, winreg.REG_SZ, setting)
 
     def call(self, module, name, values):
         member = dispatch(self.server)._oleobj_.GetIDsOfNames("CallUDF")
@@ -78,5 +88,5 @@ class Windows:
         return converter.PyCom_PyObjectFromVariant(byref(result))
 
 
-excel = Excel(read_module(installed_path()), Windows())
+excel = Excel(read_modules(installed_path()), Windows())
 pickle.dump([excel.show(*formula) for formula in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)

@@ -73,7 +73,11 @@ def test_install_doctor_uninstall(addin, installed):
 @pytest.mark.parametrize(
     ("file", "content", "finding"),
     [
-        ("Lib/site-packages/xlwings/com_server.py", "raise SystemExit(1)", "Python process exited"),
+        (
+            "Lib/site-packages/xlwings/com_server.py",
+            "raise SystemExit(1)",
+            "the DLL says: Python process exited",
+        ),
         ("Lib/site-packages/xlwings/com_server.py", "import time; time.sleep(600)", "no answer in"),
         ("Lib/site-packages/xlfuncs/udfs.py", "import absent", "No module named 'absent'"),
         ("xlwings64-*.dll", "not a DLL", "--force-reinstall"),
@@ -90,3 +94,22 @@ def test_doctor_names_a_real_fault(addin, installed, python, file, content, find
         path.write_bytes(sound)
     assert status == 1
     assert finding in report.partition("FAILED  call:")[2]
+
+
+def test_doctor_shows_what_the_dll_told_excel(addin, installed, windows, python):
+    def call_from_excel():
+        sheet = Path(__file__).with_name("sheet.py")
+        return pickle.loads(windows("python", "-P", sheet, stdin=pickle.dumps([["TO_BYTES", "1"]])).stdout)
+
+    server = python.parents[1] / "Lib/site-packages/xlwings/com_server.py"
+    sound = server.read_bytes()
+    server.write_text("raise SystemExit(1)")
+    try:
+        assert call_from_excel() == [Error.NA]
+    finally:
+        server.write_bytes(sound)
+    status, report = addin("doctor")
+    assert status == 1
+    assert "Python process exited" in report.partition("FAILED  Excel:")[2]
+    assert call_from_excel() == [1]
+    assert addin("doctor")[0] == 0

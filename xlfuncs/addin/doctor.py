@@ -1,18 +1,29 @@
 """Checks the installed add-in against this Python, in the order that a call depends on things."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from xlfuncs.addin.last_start import last_failure
 from xlfuncs.addin.runtime import PYTHON_FLAGS, Runtime
 from xlfuncs.addin.trial import CALL, VENDORS_ANSWER
-from xlfuncs.addin.vba import module_source, runtime_in
-from xlfuncs.addin.xlam import read_module
+from xlfuncs.addin.vba import BRIDGE, MODULE, bridge_source, module_source, runtime_in
+from xlfuncs.addin.xlam import read_modules
 
 TIME_LIMIT_SECONDS = 20
 _INSTALL = "close Excel and run `xlfuncs addin install`"
+BLOCKED_UNDER_EXCEL = (
+    'Two Microsoft Defender rules stop Python under Excel alone: "Block all Office applications from '
+    'creating child processes" and "Block Win32 API calls from Office macros". Ask your IT staff about '
+    "them, or use `xlfuncs add-functions`, which needs no add-in."
+)
+_NOT_ACTIVATED = (
+    "this is a conda Python, and Excel starts it without activating its environment, so it may miss its "
+    "DLLs: install xlfuncs in a Python from python.org; if that is not the cause, "
+)
 
 
 class Check(NamedTuple):
@@ -27,8 +38,8 @@ def examine(path: Path, here: Runtime) -> Iterator[Check]:
     if not path.is_file():
         yield Check(f"add-in: there is no {path}", _INSTALL)
         return
-    source = read_module(path)
-    built = runtime_in(source)
+    modules = read_modules(path)
+    built = runtime_in("".join(modules.values()))
     if built is None:
         yield Check(f"add-in: {path} is damaged, or is not one that xlfuncs built", _INSTALL)
         return
@@ -36,11 +47,16 @@ def examine(path: Path, here: Runtime) -> Iterator[Check]:
     yield _check_interpreter(built, here)
     yield _check_xlwings(built, here)
     yield _check_dlls(built, here)
-    if source == module_source(built):
+    if modules.get(MODULE) == module_source() and modules.get(BRIDGE, "").endswith(bridge_source(built)):
         yield Check("functions: those of this xlfuncs")
     else:
         yield Check("functions: the add-in was built by another version of xlfuncs", _INSTALL)
     yield _check_call(built)
+    if reason := last_failure():
+        yield Check(
+            f"Excel: its last try to start Python failed with: {' '.join(reason.split())}",
+            f"{BLOCKED_UNDER_EXCEL} Then press Ctrl+Alt+F9 in a workbook that calls a function.",
+        )
 
 
 def _check_interpreter(built: Runtime, here: Runtime) -> Check:
@@ -73,9 +89,11 @@ def _check_dlls(built: Runtime, here: Runtime) -> Check:
 def _check_call(runtime: Runtime) -> Check:
     dll = runtime.dll(64 if sys.maxsize > 2**32 else 32)
     python = [runtime.interpreter, *PYTHON_FLAGS]
+    conda = _NOT_ACTIVATED if _is_conda() else ""
     try:
         trial = subprocess.run(
             [*python, "-m", "xlfuncs.addin.trial", str(dll), runtime.server_command],
+            env=_as_excel_has_it(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -85,7 +103,7 @@ def _check_call(runtime: Runtime) -> Check:
     except subprocess.TimeoutExpired:
         return Check(
             f"call: no answer in {TIME_LIMIT_SECONDS} seconds",
-            "try again, since a first start is slow; if it stays so, have your security software "
+            f"{conda}try again, since a first start is slow; if it stays so, have your security software "
             f"allow {runtime.interpreter}",
         )
     except OSError as error:
@@ -94,13 +112,33 @@ def _check_call(runtime: Runtime) -> Check:
     answer = trial.stdout.strip()
     if answer == str(VENDORS_ANSWER):
         name, arguments = CALL
-        return Check(f"call: {name}{arguments} = {VENDORS_ANSWER:,.0f}, through the DLL and COM server")
+        how = "through the DLL and COM server" + (", with conda not activated" if conda else "")
+        return Check(f"call: {name}{arguments} = {VENDORS_ANSWER:,.0f}, {how}")
     reason = f"the answer was {answer}" if answer else trial.stderr.strip().rpartition("\n")[2]
+    # This must not import xlwings, whose exit hook ends every Excel that has no window.
+    imports = (
+        f'"{runtime.interpreter}" {" ".join(PYTHON_FLAGS)} -c "import pythoncom, xlfuncs.addin.signatures"'
+    )
     return Check(
         f"call: {reason or f'Python stopped with status {trial.returncode}'}",
-        f'to see why, run "{runtime.interpreter}" {" ".join(PYTHON_FLAGS)} -c "import pythoncom, '
-        f'xlfuncs.udfs"; xlfuncs must be installed, not on PYTHONPATH; for the rest, {_reinstall(runtime)}',
+        f"{conda}to see why, run {imports}; xlfuncs must be installed, not on PYTHONPATH; "
+        f"for the rest, {_reinstall(runtime)}",
     )
+
+
+def _is_conda() -> bool:
+    return Path(sys.base_prefix, "conda-meta").is_dir()
+
+
+def _as_excel_has_it() -> dict[str, str]:
+    """The environment without what `conda activate` adds: Excel is not started from that prompt."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("CONDA_")}
+    if _is_conda():
+        folders = (
+            folder for folder in os.get_exec_path() if not Path(folder).is_relative_to(sys.base_prefix)
+        )
+        environment["PATH"] = os.pathsep.join(folders)
+    return environment
 
 
 def _reinstall(runtime: Runtime) -> str:

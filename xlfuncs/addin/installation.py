@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+from xlfuncs.addin.last_start import forget_failure
 from xlfuncs.addin.runtime import Runtime
 from xlfuncs.addin.xlam import write_addin
 from xlfuncs.errors import FileError
@@ -27,10 +28,12 @@ def install(runtime: Runtime) -> None:
     path = installed_path()
     path.parent.mkdir(parents=True, exist_ok=True)
     write_addin(path, runtime, force=True)
+    forget_failure()
 
 
 def uninstall() -> bool:
     """Whether there was an add-in to remove."""
+    forget_failure()
     path = installed_path()
     try:
         path.unlink()

@@ -10,9 +10,10 @@ from xlfuncs.errors import FileError
 # Python inherits Excel's current folder, which may be a received workbook's. -E and -P keep that off
 # sys.path, and chdir keeps it out of the search for DLLs and programs. -I would lose `pip install --user`.
 PYTHON_FLAGS = ("-E", "-P")
+# os._exit runs before xlwings' own exit hook, which would end every Excel that has no window.
 SERVER_ARGUMENTS = (
-    f'{" ".join(PYTHON_FLAGS)} -c "import os, sys; os.chdir(sys.prefix); '
-    "import xlwings; xlwings.serve('$(CLSID)')\""
+    f'{" ".join(PYTHON_FLAGS)} -c "import atexit, os, sys; os.chdir(sys.prefix); '
+    "import xlwings; atexit.register(os._exit, 1); xlwings.serve('$(CLSID)')\""
 )
 
 

@@ -22,7 +22,7 @@ def start_server(dll: str, command: str) -> int:
     result = Variant()
     activate = ctypes.WinDLL(dll).XLPyDLLActivateAuto
     if activate(ctypes.byref(result), command.encode("mbcs"), _START_IF_NEEDED):
-        raise OSError(ctypes.wstring_at(result.content))
+        raise OSError(f"the DLL says: {ctypes.wstring_at(result.content)}")
     return int(result.content)
 
 
@@ -36,6 +36,6 @@ if __name__ == "__main__":
     try:
         print(dispatch(start_server(*sys.argv[1:])).CallUDF("xlfuncs.udfs", *CALL))
     except Exception as error:
-        # A COM error carries the server's traceback, last line first.
+        # A COM error carries the server's traceback, last line first. The DLL's text is wanted whole.
         details = getattr(error, "excepinfo", None)
-        sys.exit(str(details[2] if details else error).splitlines()[0])
+        sys.exit(str(details[2]).splitlines()[0] if details else " ".join(str(error).split()))

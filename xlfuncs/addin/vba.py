@@ -1,4 +1,4 @@
-"""Fills in the add-in's one VBA module, and reads back what it was filled in with."""
+"""Fills in the add-in's VBA, and reads back what it was filled in with."""
 
 import re
 import struct
@@ -6,18 +6,25 @@ from importlib.resources import files
 from inspect import Parameter
 from string import Template
 
+from xlfuncs.addin.last_start import SETTING
 from xlfuncs.addin.ranges import ERRORS
 from xlfuncs.addin.runtime import SERVER_ARGUMENTS, Runtime
 from xlfuncs.addin.signatures import CATALOGUED, EXPLAIN, Udf
 
-MODULE = "xlfuncs"
+MODULE, BRIDGE = "xlfuncs", "PythonBridge"
 BUILT_IN_CATEGORIES = 19
 _PIECES_PER_LINE = 40  # VBA allows 1,023 characters a line.
 
 
-def module_source(runtime: Runtime) -> str:
-    template = Template(files("xlfuncs.addin").joinpath("module.bas").read_text(encoding="ascii"))
-    source = template.substitute(
+def module_source() -> str:
+    wrappers = "\n\n".join(map(_wrapper, CATALOGUED))
+    return _filled("module.bas", explain_declaration=_declaration(EXPLAIN), wrappers=wrappers)
+
+
+def bridge_source(runtime: Runtime) -> str:
+    return _filled(
+        "bridge.cls",
+        failure_setting=", ".join(map(_literal, SETTING)),
         xlwings_version=runtime.xlwings_version,
         dll_folder=_expression(runtime.dll_folder),
         interpreter=_expression(runtime.interpreter),
@@ -25,10 +32,14 @@ def module_source(runtime: Runtime) -> str:
         error_cases="\n".join(
             f"        Case {_literal(text)}: RealError = CVErr({number})" for number, text in ERRORS.items()
         ),
-        explain_declaration=_declaration(EXPLAIN),
-        wrappers="\n\n".join(map(_wrapper, CATALOGUED)),
     )
-    return source.replace("\n", "\r\n")
+
+
+def _filled(file: str, **values: str) -> str:
+    template = Template(files("xlfuncs.addin").joinpath(file).read_text(encoding="ascii"))
+    if unused := values.keys() - template.get_identifiers():
+        raise KeyError(f"{file} has no place for {', '.join(sorted(unused))}")
+    return template.substitute(values).replace("\n", "\r\n")
 
 
 def runtime_in(source: str) -> Runtime | None:
@@ -38,8 +49,9 @@ def runtime_in(source: str) -> Runtime | None:
 
 
 def _wrapper(udf: Udf) -> str:
-    values = ", ".join(f"CellValues({parameter.name})" for parameter in udf.helps)
-    return f'{_declaration(udf)}\n    {udf.name} = CallPython("{udf.name}", Array({values}))\nEnd Function'
+    values = ", ".join(f"bridge.CellValues({parameter.name})" for parameter in udf.helps)
+    call = f'bridge.CallPython("{udf.name}", Array({values}))'
+    return f"{_declaration(udf)}\n    {udf.name} = {call}\nEnd Function"
 
 
 def _declaration(udf: Udf) -> str:

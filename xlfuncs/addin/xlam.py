@@ -1,15 +1,17 @@
 """Writes the add-in file, and reads its VBA back."""
 
+import re
 import zlib
+from importlib.metadata import version
 from pathlib import Path
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from pyopenvba import ExcelFile, PyOpenVBAError  # type: ignore[import-untyped]
+from pyopenvba import ExcelFile, PyOpenVBAError, VBAModuleKind  # type: ignore[import-untyped]
 
 from xlfuncs.addin.runtime import Runtime, refuse_unusable
 from xlfuncs.addin.signatures import CATEGORY, UDFS, Udf
-from xlfuncs.addin.vba import BUILT_IN_CATEGORIES, MODULE, module_source
+from xlfuncs.addin.vba import BRIDGE, BUILT_IN_CATEGORIES, MODULE, bridge_source, module_source
 from xlfuncs.errors import FileError
 from xlfuncs.files.output import replacing
 
@@ -34,18 +36,19 @@ def write_addin(path: Path, runtime: Runtime, *, force: bool) -> None:
         with ExcelFile.create_new(scratch) as addin:
             project = addin.vba_project()
             project.delete_module("Module1")
-            project.add_module(MODULE, module_source(runtime))
+            project.add_module(MODULE, module_source())
+            project.add_module(BRIDGE, bridge_source(runtime), kind=VBAModuleKind.other)
             addin.save()
         _describe(scratch)
 
 
-def read_module(path: Path) -> str:
-    """The add-in's VBA; empty if the file is damaged or not ours."""
+def read_modules(path: Path) -> dict[str, str]:
+    """The add-in's VBA by module; empty if the file is damaged."""
     try:
         with ExcelFile(path) as addin:
-            return str(addin.vba_modules().get(MODULE, ""))
+            return dict(addin.vba_modules())
     except (BadZipFile, PyOpenVBAError, zlib.error):
-        return ""
+        return {}
 
 
 def _describe(path: Path) -> None:
@@ -57,17 +60,23 @@ def _describe(path: Path) -> None:
         f'<functionGroup name="{CATEGORY}"/></functionGroups>'
     )
     helps = "".join(map(_argument_help, sorted(UDFS, key=lambda udf: udf.name)))
-    parts["xl/workbook.xml"] = (
-        parts["xl/workbook.xml"]
-        .decode()
-        .replace("</sheets>", f"</sheets>{category}")
-        .replace("<extLst>", f"<extLst>{_ARGUMENT_HELP}<x14:definedNames>{helps}</x14:definedNames></ext>")
-        .encode()
-    )
-    parts["docProps/core.xml"] = _PROPERTIES.encode()
+    extension = f"{_ARGUMENT_HELP}<x14:definedNames>{helps}</x14:definedNames></ext>"
+    _replace(parts, "xl/workbook.xml", "(?<=</sheets>)", category)
+    _replace(parts, "xl/workbook.xml", "(?<=<extLst>)", extension)
+    _replace(parts, "docProps/core.xml", "(?s).+", _PROPERTIES)
     with ZipFile(path, "w", ZIP_DEFLATED) as package:
         for name, content in parts.items():
             package.writestr(name, content)
+
+
+def _replace(parts: dict[str, bytes], name: str, pattern: str, new: str) -> None:
+    xml, count = re.subn(pattern, lambda _: new, parts.get(name, b"").decode())
+    if count != 1:
+        raise FileError(
+            f"pyOpenVBA {version('pyopenvba')} has another blank add-in than xlfuncs expects: {name} matches "
+            f"{pattern} {count} times, not once; upgrade xlfuncs, or install an older pyOpenVBA"
+        )
+    parts[name] = xml.encode()
 
 
 def _argument_help(udf: Udf) -> str:

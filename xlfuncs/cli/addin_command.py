@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from xlfuncs.addin.doctor import examine
+from xlfuncs.addin.doctor import BLOCKED_UNDER_EXCEL, examine
 from xlfuncs.addin.installation import install, installed_path, uninstall
 from xlfuncs.addin.runtime import this_runtime
 from xlfuncs.addin.xlam import write_addin
@@ -16,7 +16,7 @@ CHECK_FAILED = 1
 
 _ELSEWHERE = (
     "the add-in runs only in Excel for Windows; on a Mac or the web, use the LAMBDAs from "
-    "`xlfuncs template functions -o functions.xlsx`, or a plain workbook from `xlfuncs build`"
+    "`xlfuncs add-functions` or `xlfuncs template functions`, or a plain workbook from `xlfuncs build`"
 )
 
 
@@ -64,4 +64,5 @@ def _doctor() -> int:
         if fix:
             print_paragraph(fix, "fix     ")
             return CHECK_FAILED
+    print_paragraph(f"If Excel still shows #N/A or #NAME?: {BLOCKED_UNDER_EXCEL}", "note    ")
     return 0
