@@ -13,7 +13,6 @@ from xlfuncs.plan.next_month import wording
 from xlfuncs.plan.next_month.comparing import compare_plans
 from xlfuncs.plan.next_month.results import MONTHS_GONE, Comparison
 from xlfuncs.plan.sizing import overruled, size_plan
-from xlfuncs.workbook.comparison.writing import write_comparison
 
 _MOST_DETAILS = 20
 
@@ -53,6 +52,8 @@ def run(args: Namespace) -> int:
     earlier = old if comparison.old.as_of == comparison.new.as_of else overruled(old.plan, {})
     complain("warning", *dict.fromkeys([*earlier.warnings, *new.warnings]))
     if args.output:
+        from xlfuncs.workbook.comparison.writing import write_comparison
+
         write_comparison(comparison, args.output, force=args.force)
     if args.json:
         print_json(comparison.as_dict())
@@ -106,10 +107,11 @@ def _print_use(comparison: Comparison) -> None:
     if not rows:
         print()
         print_paragraph(wording.NOT_MEASURED)
-    if far_out := list(filter(None, map(wording.far_out, comparison.containers))):
+    if far_out := wording.far_out(comparison):
         print("\nFar from the forecast")
         for text in far_out:
             print_paragraph(text, "- ")
+        print_paragraph(wording.BEFORE_ADOPTING)
 
 
 def _print_details(comparison: Comparison) -> None:

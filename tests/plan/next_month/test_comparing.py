@@ -38,7 +38,7 @@ def test_a_plan_compared_with_itself_shows_nothing(old):
     assert answer["jobs"] == {"added": [], "removed": [], "changed": []}
     assert answer["bridge"] == answer["inputs"] == answer["notes"] == []
     assert answer["containers"][0]["old"] == answer["containers"][0]["new"]
-    assert wording.headline(comparison) == "Nothing has changed. The total is 55,200.00."
+    assert wording.headline(comparison) == "Nothing has changed. The total cost is 55,200.00."
 
 
 LOGS = {"job": "logs", "system": "other", "container": "disk", "temporary_bytes": "3 TB"}
@@ -131,8 +131,8 @@ def test_growth_and_gained_starts_are_only_months_gone_by_after_two_updates(fold
     assert [step.cause for step in comparison.bridge] == ["months gone by"]
     assert (comparison.jobs.changed, comparison.inputs) == ((), ())
     assert {(each.forecast_use, each.actual_use) for each in comparison.containers} == {(None, None)}
-    assert wording.headline(comparison).startswith("The total was at least ")
-    assert "The old total leaves out disk" in comparison.notes[0]
+    assert wording.headline(comparison).startswith("The total cost was at least ")
+    assert "Both totals leave out disk" in comparison.notes[0]
 
 
 @pytest.fixture(scope="module")
@@ -158,16 +158,17 @@ def test_the_other_per_month_that_would_explain_a_miss(folder):
     store = STORE | {"skew": 2, "other_per_month": "30.4375 GB"}
     # Ten days of 101 GB were forecast, and of 151 GB taken, at a skew of 2.
     new = small_plan(folder, capacity=[store | {"free": "6980 GB"}], as_of="2027-01-11")
-    (compared,) = compare_plans(small_plan(folder, capacity=[store]), new).containers
+    comparison = compare_plans(small_plan(folder, capacity=[store]), new)
+    (compared,) = comparison.containers
     assert (compared.forecast_use, compared.actual_use) == (2020 * GB, 3020 * GB)
     assert compared.other_per_month == 51 * GB * MONTH
-    assert wording.far_out(compared).endswith("an other_per_month of 1.552 TB would explain it.")
+    assert wording.far_out(comparison)[0].endswith("An other_per_month of 1.552 TB would explain it.")
 
 
 def test_two_currencies_are_not_bridged(folder):
     comparison = compare_plans(small_plan(folder, currency="EUR"), small_plan(folder, currency="USD"))
     assert comparison.as_dict()["bridge"] is None
-    assert wording.headline(comparison) == "The total was EUR 55,200.00, and is now USD 55,200.00."
+    assert wording.headline(comparison) == "The total cost was EUR 55,200.00, and is now USD 55,200.00."
     assert "totals are not compared" in comparison.notes[0]
 
 

@@ -1,5 +1,6 @@
 """How the capacity table and the changes differ between two plans, and to which cause each part belongs."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -51,18 +52,26 @@ class CapacityChange:
         self.space_added = space_added(self._actual, since, day)
         self._space_planned = space_added(self._planned, since, day)
 
+    @property
+    def lists_more_space(self) -> bool:
+        planned, actual = (
+            space_added((each for each in changes if each.change > 0), -math.inf, math.inf)
+            for changes in (self._planned, self._actual)
+        )
+        return any(size > planned[key] for key, size in actual.items())
+
     def differences(self) -> Iterator[ChangedInput]:
         for cause, columns in _COLUMNS.items():
             for key, row in self._first.items():
-                yield from capacity_differences(cause, row, self._before_purchases(key), columns)
+                expected = _with_more(row, self._unplanned(key))
+                yield from capacity_differences(cause, expected, self._last[key], columns)
         yield from change_differences(self._planned, self._actual, self._last)
 
     def rows_after(self, applied: Sequence[str]) -> tuple[Container, ...]:
         columns = [name for cause in applied for name in _COLUMNS.get(cause, ())]
-        if PURCHASES in applied:
-            later = self._last
-        else:
-            later = {key: self._before_purchases(key) for key in self._last}
+        later = self._last
+        if PURCHASES not in applied:
+            later = {key: _with_more(row, -self._unplanned(key)) for key, row in later.items()}
         return tuple(
             replace(row, **{name: getattr(later[key], name) for name in columns})
             for key, row in self._first.items()
@@ -71,10 +80,13 @@ class CapacityChange:
     def changes_after(self, applied: Sequence[str]) -> tuple[Change, ...]:
         return (*(self._actual if PURCHASES in applied else self._planned), *self._of_one_plan)
 
-    def _before_purchases(self, key: str) -> Container:
-        """The new row as it would be had the old plan's changes come about, and no others."""
-        row, unplanned = self._last[key], self.space_added[key] - self._space_planned[key]
-        return row if isinstance(row.free, str | None) else replace(row, free=row.free - unplanned)
+    def _unplanned(self, key: str) -> float:
+        """Space that came beyond the old plan's changes. It is in the new free figure, but is a purchase."""
+        return self.space_added[key] - self._space_planned[key]
+
+
+def _with_more(row: Container, space: float) -> Container:
+    return row if isinstance(row.free, str | None) else replace(row, free=row.free + space)
 
 
 def _as_rounded_in(new: Container | None, moved: Container, use: int) -> Container:

@@ -44,7 +44,7 @@ def compare_plans(old: Plan | Sizing, new: Plan | Sizing) -> Comparison:
         bridge.jobs,
         bridge.inputs,
         tuple(_containers(old, new, bridge)),
-        tuple(_notes(old, new)),
+        tuple(_notes(old, new, bridge)),
         str(new.plan.settings["title"]),
     )
 
@@ -102,7 +102,7 @@ def _outcome(sized: SizedContainer | None) -> Outcome | None:
     return Outcome(sized.verdict, sized.need, sized.shortfall, sized.runs_out, sized.runs_out_is_exact)
 
 
-def _notes(old: Sizing, new: Sizing) -> Iterator[str]:
+def _notes(old: Sizing, new: Sizing, bridge: Bridge) -> Iterator[str]:
     before, after = _total(old), _total(new)
     if _in_two_currencies(before, after):
         yield (
@@ -121,9 +121,19 @@ def _notes(old: Sizing, new: Sizing) -> Iterator[str]:
             "The plans end on different days, so the totals are not like for like. What the new last day "
             "does to the total counts under settings."
         )
-    for name, sizing in (("old", old), ("new", new)):
-        if left_out := [each.container for each in sizing.containers if each.total_cost is None]:
-            yield f"The {name} total leaves out {listed(left_out)}, whose price or free space is not given."
+    old_gaps, new_gaps = (
+        listed(sorted(each.container for each in sizing.containers if each.total_cost is None))
+        for sizing in (old, new)
+    )
+    gaps = {"The old total leaves": old_gaps, "The new total leaves": new_gaps}
+    for subject, names in ({"Both totals leave": new_gaps} if old_gaps == new_gaps else gaps).items():
+        if names:
+            yield f"{subject} out {names}, whose price or free space is not given."
+    if bridge.capacity.lists_more_space:
+        yield (
+            "The new plan lists more space as already arranged. A total covers only what is still to be "
+            "ordered, so any bill for that space comes on top."
+        )
     metered = [each.container for each in old.containers if each.verdict == METERED and each.per_day > 0]
     if metered and after.as_of > before.as_of:
         yield meter_note(metered)

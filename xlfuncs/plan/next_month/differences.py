@@ -64,7 +64,7 @@ def _changes(typed: Job, moved: Job, new: Job, days: float) -> Iterator[ChangedJ
             same = _same(DAYS_APART.get(old, old), DAYS_APART.get(value, value))
         elif name in has_grown:
             # Each update rounds a volume up, and there may have been one a week.
-            same = (0 <= value - old <= days // 7 and value != typed.inputs[name]) or value == old
+            same = 0 <= value - old <= days // 7 and value != typed.inputs[name]
         else:
             same = _same(old, value)
         if not same:
@@ -103,12 +103,9 @@ def change_differences(
             totals[change.container.casefold(), change.date] += int(change.change)
     for key, day in sorted(before.keys() | after.keys()):
         if before[key, day] != after[key, day]:
-            container = containers[key]
-            sizes = (totals[key, day] or None for totals in (before, after))
-            name = f"change on {from_serial(day)}"
-            yield ChangedInput(
-                PURCHASES, container.name, name, next(sizes), next(sizes), container.unit or Unit.BYTES
-            )
+            container, name = containers[key], f"change on {from_serial(day)}"
+            unit = container.unit or Unit.BYTES
+            yield ChangedInput(PURCHASES, container.name, name, before[key, day], after[key, day], unit)
 
 
 def setting_differences(old: Plan, new: Plan) -> Iterator[ChangedInput]:

@@ -26,6 +26,7 @@ from xlfuncs.plan.verdicts import SHORT_LATER, SHORT_NOW, UNKNOWN
 NOT_MEASURED = (
     "The forecast cannot be checked: that takes free space measured on both days, within the old plan."
 )
+BEFORE_ADOPTING = "First look for a job that has changed, or for a change in space that is not listed."
 
 
 def day_text(day: date) -> str:
@@ -78,13 +79,13 @@ def shows_nothing(comparison: Comparison) -> bool:
 def headline(comparison: Comparison) -> str:
     old, new = total_text(comparison.old), total_text(comparison.new)
     if shows_nothing(comparison):
-        return f"Nothing has changed. The total is {new}."
+        return f"Nothing has changed. The total cost is {new}."
     if comparison.bridge is None or comparison.is_floor:
-        return f"The total was {old}, and is now {new}."
+        return f"The total cost was {old}, and is now {new}."
     if not (change := difference(comparison)):
-        return f"The total stays at {new}."
+        return f"The total cost stays at {new}."
     amount = money(abs(change), comparison.new.currency)
-    return f"The total {'rises' if change > 0 else 'falls'} by {amount}, from {old} to {new}."
+    return f"The total cost {'rises' if change > 0 else 'falls'} by {amount}, from {old} to {new}."
 
 
 def main_cause(comparison: Comparison) -> str:
@@ -108,6 +109,8 @@ def value_text(value: Shown, unit: Unit) -> str:
     if unit is Unit.BYTES:
         name = next((name for name, scale in reversed(DECIMAL_SIZES.items()) if abs(value) >= scale), "B")
         return f"{value / DECIMAL_SIZES[name]:.4g} {name}"
+    if unit is Unit.MONEY and round(value, 2) == value:
+        return f"{value:,.2f}"
     return f"{value * 100:g}%" if unit is Unit.SHARE else f"{value:,.15g}"
 
 
@@ -121,7 +124,9 @@ def details(comparison: Comparison) -> dict[str, list[str]]:
     """By cause, the changes of that kind."""
     found: dict[str, list[str]] = {cause: [] for cause in CAUSES}
     if days := (comparison.new.as_of - comparison.old.as_of).days:
-        found[MONTHS_GONE].append(f"{days:,} day{'s' * (days > 1)} since {day_text(comparison.old.as_of)}")
+        found[MONTHS_GONE].append(
+            f"{days:,} day{'s' * (days > 1)} left the plan, with their cost and any headroom on them"
+        )
     found[JOBS_ADDED] += (f"{name} added" for name in comparison.jobs.added)
     found[JOBS_ADDED] += (f"{name} removed" for name in comparison.jobs.removed)
     for job in comparison.jobs.changed:
@@ -129,7 +134,7 @@ def details(comparison: Comparison) -> dict[str, list[str]]:
     for each in sorted(comparison.inputs, key=_surprise, reverse=True):
         old, new = old_and_new(each)
         if each.input == "free" and days:
-            text = f"{new} free, not {old}"
+            text = f"{new} free, not the {old} expected"
         else:
             text = f"{each.input} from {old} to {new}"
         found[each.cause].append(f"{each.container}: {text}" if each.container else text)
@@ -191,15 +196,17 @@ def movement(container: ComparedContainer) -> str:
     )
 
 
-def far_out(container: ComparedContainer) -> str:
-    """Blank unless its actual use was far from the forecast."""
-    forecast, actual, other = container.forecast_use, container.actual_use, container.other_per_month
-    if forecast is None or actual is None or other is None:
-        return ""
-    unit = Unit(container.unit)
-    took = f"took {format_amount(actual, unit)}" if actual >= 0 else f"gained {format_amount(-actual, unit)}"
-    cause = "a job has grown or was added" if actual > forecast else "space was added, or a job has shrunk"
-    return (
-        f"{container.container} {took}, where {format_amount(forecast, unit)} was forecast. Unless {cause}, "
-        f"an other_per_month of {value_text(other, unit)} would explain it."
-    )
+def far_out(comparison: Comparison) -> list[str]:
+    """A sentence for each container whose actual use was far from the forecast."""
+    sentences = []
+    for each in comparison.containers:
+        if each.forecast_use is not None and each.actual_use is not None and each.other_per_month is not None:
+            unit = Unit(each.unit)
+            actual = (
+                f"{'gained' if each.actual_use < 0 else 'took'} {format_amount(abs(each.actual_use), unit)}"
+            )
+            sentences.append(
+                f"{each.container} {actual}, against a forecast use of {format_amount(each.forecast_use, unit)}. "
+                f"An other_per_month of {value_text(each.other_per_month, unit)} would explain it."
+            )
+    return sentences

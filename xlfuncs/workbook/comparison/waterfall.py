@@ -59,8 +59,8 @@ def write_waterfall(sheet: Sheet, bars: Sequence[Bar], row: int, last_column: in
             "num_font": small,
             "num_format": "#,##0",
             "min": 0,
-            "line": {"none": True},
-            "major_gridlines": {"visible": True, "line": {"color": RULE}},
+            "line": {"color": RULE},
+            "major_gridlines": {"visible": False},
         }
     )
     chart.set_legend({"none": True})

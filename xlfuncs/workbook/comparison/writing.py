@@ -23,7 +23,7 @@ _WIDTHS = (25, 19, 15, 17, 11, 11, 11, 10)
 _LAST_COLUMN = len(_WIDTHS) - 1
 _DETAIL_COLUMN = 2
 # In characters: across the page, and in the bridge's last column.
-_LINE, _HEADLINE, _DETAIL_LINE = 125, 92, 78
+_LINE, _HEADLINE, _DETAIL_LINE = 125, 100, 90
 _MOST_DETAIL_LINES = 3
 _MOST_FAR_OUT = 6
 _RULE_ABOVE = {"top": 1, "top_color": RULE}
@@ -99,7 +99,7 @@ class _Page:
         details = wording.details(comparison)
         for step in steps:
             cost = self._figure(self._row, 1, step.cost, self._step_style("text", _signed(MONEY)))
-            bars.append(Bar(step.cause.capitalize(), cost, f"{step.cost:+,.0f}"))
+            bars.append(Bar(step.cause.capitalize(), cost, "+" * (step.cost > 0) + _short(step.cost)))
             total = total + cost
             self._label(step.cause.capitalize(), details[step.cause], "text")
         total = sheet.calculate(
@@ -116,7 +116,7 @@ class _Page:
         for number, line in enumerate(_within_lines(details)):
             rule: dict[str, Any] = {} if number else _RULE_ABOVE
             for column in range(_DETAIL_COLUMN, len(_WIDTHS)):
-                style = self._style("working", indent=1, bottom=0, **rule)
+                style = self._style("working", align="left", indent=1, bottom=0, **rule)
                 self._sheet.put(self._row, column, line if column == _DETAIL_COLUMN else None, style)
             if not number:
                 self._sheet.put(self._row, 0, step, self._step_style(role))
@@ -140,9 +140,11 @@ class _Page:
                 f"measured on both days. Far is more than {FAR_SHARE:.0%} out."
             )
             self._text([key], "remark", _LINE + 25)
-        far_out = list(filter(None, map(wording.far_out, comparison.containers)))
-        self._row += bool(far_out)
-        self._text(far_out[:_MOST_FAR_OUT])
+        if far_out := wording.far_out(comparison):
+            self._heading("For the planner")
+            more = len(far_out) - _MOST_FAR_OUT
+            rest = f"The compare command lists {more:,} more." if more > 0 else ""
+            self._text([*far_out[:_MOST_FAR_OUT], rest, wording.BEFORE_ADOPTING])
 
     def _container(self, container: ComparedContainer, *, has_aged: bool) -> None:
         sheet, style, row = self._sheet, self._style, self._row
@@ -167,7 +169,10 @@ class _Page:
         sheet.calculate(row, 6, difference, style("text", _signed(numbers), **look))
         if is_far:
             sheet.put(
-                row, 7, "far over" if actual > forecast else "far under", style("text", indent=1, **look)
+                row,
+                7,
+                "far over" if actual > forecast else "far under",
+                style("text", align="left", indent=1, **look),
             )
 
 
@@ -188,7 +193,11 @@ def _total_format(total: Total) -> str:
 def _total_label(total: Total) -> str:
     if total.total_is_floor and not total.total_cost:
         return "unknown"
-    return f"{'at least ' * total.total_is_floor}{total.total_cost:,.0f}"
+    return "at least " * total.total_is_floor + _short(total.total_cost)
+
+
+def _short(cost: float) -> str:
+    return f"{cost:,.2f}" if abs(cost) < 100 else f"{cost:,.0f}"
 
 
 def _signed(numbers: str) -> str:
