@@ -97,6 +97,7 @@ def test_each_cause_is_applied_in_turn(old, folder):
     assert (store["old"]["runs_out"], store["new"]["verdict"]) == ("2027-04-12", "short now")
     assert (disk["old"], disk["forecast_use"], disk["actual_use"]) == (None, None, None)
     assert "not like for like" in answer["notes"][0]
+    assert "DW ran out before 1 May 2027. Every run up to then counts as done" in answer["notes"][1]
 
 
 def test_a_random_bridge_adds_up_to_the_cent(tmp_path):
@@ -152,6 +153,16 @@ def test_a_delivery_is_not_taken_for_use(expecting_a_delivery, folder, free, cha
     new = small_plan(folder, capacity=[STORE | {"free": free}], changes=changes, as_of="2027-02-01")
     comparison = compare_plans(expecting_a_delivery, new)
     assert (bridge(comparison), comparison.containers[0].actual_use) == (steps, 3100 * GB)
+    assert not comparison.notes
+    assert "free" not in [each.input for each in comparison.inputs]
+
+
+def test_a_delivery_that_comes_to_light_is_a_purchase_and_may_still_be_billed(old, folder):
+    changes = [("2027-01-15", "2 TB")]
+    new = small_plan(folder, capacity=[STORE | {"free": "8.9 TB"}], changes=changes, as_of="2027-02-01")
+    comparison = compare_plans(old, new)
+    assert bridge(comparison) == [("purchases and prices", -7200)]
+    assert "any bill for that space comes on top" in comparison.notes[0]
 
 
 def test_the_other_per_month_that_would_explain_a_miss(folder):

@@ -1,13 +1,14 @@
 """What an update took for granted, so that the planner can put it right."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.units import Unit, format_amount
 from xlfuncs.plan.findings.usage import listed
 from xlfuncs.plan.inputs import FORECAST
 from xlfuncs.plan.next_month.moving import first_day
-from xlfuncs.plan.next_month.wording import day_text, meter_note
+from xlfuncs.plan.next_month.wording import day_text
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.verdicts import METERED
 
@@ -45,5 +46,18 @@ def assumptions(old: Sizing, new: Sizing) -> Iterator[str]:
     undated = {job.name.casefold() for job in old.plan.jobs if job.starts is None}
     if dated := [job.name for job in new.plan.jobs if job.name.casefold() in undated and job.starts == since]:
         yield f"The old as_of is now the starts of {listed(dated)}, so that past runs are not counted again."
+    yield from effects_of_time(old, from_serial(day))
+
+
+def effects_of_time(old: Sizing, day: date) -> Iterator[str]:
+    """Ways in which a plan looks better on a later day, though nothing has got better."""
+    if overdue := [each.container for each in old.containers if each.runs_out and each.runs_out < day]:
+        yield (
+            f"In the old plan {listed(overdue)} ran out before {day_text(day)}. Every run up to then counts "
+            "as done; if one was put off, the new plan must say so."
+        )
     if metered := [each.container for each in old.containers if each.verdict == METERED and each.per_day > 0]:
-        yield meter_note(metered)
+        yield (
+            f"What went into {listed(metered)} before {day_text(day)} is still paid for by use, but is not in "
+            "the new total."
+        )

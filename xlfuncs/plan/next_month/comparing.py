@@ -1,21 +1,23 @@
 """Compares two plans."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.units import MONTH_DAYS
 from xlfuncs.errors import SizingError
 from xlfuncs.plan.findings.usage import listed
 from xlfuncs.plan.inputs import MEASURED
+from xlfuncs.plan.next_month.assumptions import effects_of_time
 from xlfuncs.plan.next_month.bridge import Bridge
 from xlfuncs.plan.next_month.capacity import rows_of
 from xlfuncs.plan.next_month.moving import first_day, last_day
 from xlfuncs.plan.next_month.results import ComparedContainer, Comparison, Outcome, Total
-from xlfuncs.plan.next_month.wording import day_text, meter_note
+from xlfuncs.plan.next_month.wording import day_text
 from xlfuncs.plan.plan import Container, Plan
 from xlfuncs.plan.results import SizedContainer, Sizing
 from xlfuncs.plan.sizing import size_plan
-from xlfuncs.plan.verdicts import BY_URGENCY, METERED
+from xlfuncs.plan.verdicts import BY_URGENCY, SHORT_LATER
 
 # Actual use is far from the forecast when it is out by this share of the forecast,
 FAR_SHARE = 0.2
@@ -63,7 +65,7 @@ def _in_two_currencies(old: Total, new: Total) -> bool:
 
 def _containers(old: Sizing, new: Sizing, bridge: Bridge) -> Iterator[ComparedContainer]:
     """The most urgent in the new plan first, and last those that it no longer uses."""
-    by_urgency = sorted(new.containers, key=lambda each: (BY_URGENCY.index(each.verdict), str(each.runs_out)))
+    by_urgency = sorted(new.containers, key=lambda each: (BY_URGENCY.index(each.verdict), each.runs_out or date.max))
     before, after = (
         {each.container.casefold(): each for each in sized} for sized in (old.containers, by_urgency)
     )
@@ -134,6 +136,16 @@ def _notes(old: Sizing, new: Sizing, bridge: Bridge) -> Iterator[str]:
             "The new plan lists more space as already arranged. A total covers only what is still to be "
             "ordered, so any bill for that space comes on top."
         )
-    metered = [each.container for each in old.containers if each.verdict == METERED and each.per_day > 0]
-    if metered and after.as_of > before.as_of:
-        yield meter_note(metered)
+    if before.as_of < after.as_of <= before.until:
+        yield from effects_of_time(old, after.as_of)
+        if old.settings["headroom"] and _has_a_later_date(old, new):
+            yield "Time alone puts a date off a little, since space already taken needs no headroom."
+
+
+def _has_a_later_date(old: Sizing, new: Sizing) -> bool:
+    was = {each.container.casefold(): each.runs_out for each in old.containers}
+    return any(
+        (each.runs_out or date.min) > (was.get(each.container.casefold()) or date.max)
+        for each in new.containers
+        if each.verdict == SHORT_LATER
+    )

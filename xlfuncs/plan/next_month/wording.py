@@ -1,7 +1,6 @@
 """A comparison in words, which the terminal and the workbook share."""
 
 import math
-from collections.abc import Sequence
 from datetime import date
 
 from xlfuncs.calc.units import DECIMAL_SIZES, Unit, format_amount
@@ -46,13 +45,6 @@ def cost_heading(comparison: Comparison) -> str:
     words = "Known cost" if comparison.is_floor else "Cost"
     currency = comparison.new.currency or comparison.old.currency
     return f"{words}, {currency}" if currency else words
-
-
-def meter_note(containers: Sequence[str]) -> str:
-    return (
-        f"Metered space counts only from a plan's as_of. What went into {listed(containers)} before the new "
-        "one is still paid for, but is not in the new total."
-    )
 
 
 def money(amount: float, currency: str | None) -> str:
@@ -127,8 +119,9 @@ def details(comparison: Comparison) -> dict[str, list[str]]:
         found[MONTHS_GONE].append(
             f"{days:,} day{'s' * (days > 1)} left the plan, with their cost and any headroom on them"
         )
-    found[JOBS_ADDED] += (f"{name} added" for name in comparison.jobs.added)
-    found[JOBS_ADDED] += (f"{name} removed" for name in comparison.jobs.removed)
+    for verb, names in (("added", comparison.jobs.added), ("removed", comparison.jobs.removed)):
+        if names:
+            found[JOBS_ADDED].append(f"{verb} {listed(names)}")
     for job in comparison.jobs.changed:
         found[JOBS_CHANGED].append(f"{job.job}: {job.input} from {' to '.join(old_and_new(job))}")
     for each in sorted(comparison.inputs, key=_surprise, reverse=True):
@@ -202,11 +195,10 @@ def far_out(comparison: Comparison) -> list[str]:
     for each in comparison.containers:
         if each.forecast_use is not None and each.actual_use is not None and each.other_per_month is not None:
             unit = Unit(each.unit)
-            actual = (
-                f"{'gained' if each.actual_use < 0 else 'took'} {format_amount(abs(each.actual_use), unit)}"
-            )
+            actual = format_amount(abs(each.actual_use), unit)
             sentences.append(
-                f"{each.container} {actual}, against a forecast use of {format_amount(each.forecast_use, unit)}. "
+                f"{each.container} {'gained' if each.actual_use < 0 else 'took'} {actual}, against a "
+                f"forecast use of {format_amount(each.forecast_use, unit)}. "
                 f"An other_per_month of {value_text(each.other_per_month, unit)} would explain it."
             )
     return sentences

@@ -24,7 +24,7 @@ _LAST_COLUMN = len(_WIDTHS) - 1
 _DETAIL_COLUMN = 2
 # In characters: across the page, and in the bridge's last column.
 _LINE, _HEADLINE, _DETAIL_LINE = 125, 100, 90
-_MOST_DETAIL_LINES = 3
+_MOST_DETAILS = 4
 _MOST_FAR_OUT = 6
 _RULE_ABOVE = {"top": 1, "top_color": RULE}
 # With more rows, one page would be too small to read.
@@ -177,13 +177,9 @@ class _Page:
 
 
 def _within_lines(details: list[str]) -> list[str]:
-    """As many whole details as fit, and a count of the rest."""
-    for shown in range(min(len(details), 12), 0, -1):
-        rest = f"; and {len(details) - shown:,} more" * (shown < len(details))
-        lines = textwrap.wrap("; ".join(details[:shown]) + rest, _DETAIL_LINE)
-        if len(lines) <= _MOST_DETAIL_LINES or shown == 1:
-            return lines
-    return [""]
+    if details[_MOST_DETAILS:]:
+        details = [*details[: _MOST_DETAILS - 1], f"and {len(details) - _MOST_DETAILS + 1:,} more"]
+    return [line for text in details for line in textwrap.wrap(text, _DETAIL_LINE)] or [""]
 
 
 def _total_format(total: Total) -> str:
