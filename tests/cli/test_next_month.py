@@ -37,7 +37,10 @@ def test_two_options_on_one_day(cli, plan, tmp_path):
     page = tmp_path / "page.xlsx"
     status, out, _ = cli("compare", plan, plan, "--new-with", extra, "--set", "currency=EUR", "-o", page)
     # 2 TB more in each month from March, when 9 TB and the sort first pass 10.
-    assert (status, out.splitlines()[0]) == (0, "The total cost rises by EUR 8,000.00, from EUR 55,200.00 to EUR 63,200.00.")
+    assert (status, out.splitlines()[0]) == (
+        0,
+        "The total cost rises by EUR 8,000.00, from EUR 55,200.00 to EUR 63,200.00.",
+    )
     assert "12 Apr 2027    23 Mar 2027    20 days sooner" in out
     assert ("Forecast use" in out, page.exists()) == (False, True)
 
@@ -45,11 +48,17 @@ def test_two_options_on_one_day(cli, plan, tmp_path):
 @pytest.mark.parametrize(
     ("words", "error"),
     [
-        ("update old.xlsx --as-of 2027-02-01 -o old.xlsx --force", "old.xlsx: is one of the files being read"),
+        (
+            "update old.xlsx --as-of 2027-02-01 -o old.xlsx --force",
+            "old.xlsx: is one of the files being read",
+        ),
         ("update . --as-of 2027-02-01 -o old.xlsx --force", "old.xlsx: is one of the files being read"),
         ("compare . . -o old.xlsx --force", "old.xlsx: is one of the files being read"),
         ("update old.xlsx --as-of 2026-12-31 -o new.xlsx", "must not be before the old plan's as_of"),
-        ("update old.xlsx --as-of 2027-02-01 --set as_of=2027-03-01 -o new.xlsx", "with --as-of, not with --set"),
+        (
+            "update old.xlsx --as-of 2027-02-01 --set as_of=2027-03-01 -o new.xlsx",
+            "with --as-of, not with --set",
+        ),
     ],
 )
 def test_a_refusal_leaves_everything_as_it_was(cli, tmp_path, monkeypatch, words, error):

@@ -1,11 +1,12 @@
 import subprocess
 from dataclasses import replace
 from datetime import date
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
 
-from tests.sheets import by_ironcalc, by_libreoffice, differences, parts, soffice, stored
+from tests.sheets import by_ironcalc, by_libreoffice, differences, soffice, stored
 from xlfuncs.plan.next_month.results import (
     CAUSES,
     ComparedContainer,
@@ -45,6 +46,11 @@ def rows_of(path):
     return page, working
 
 
+def chart_of(path):
+    with ZipFile(path) as book:
+        return "".join(book.read(name).decode() for name in book.namelist() if "charts/chart" in name)
+
+
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     path = tmp_path_factory.mktemp("comparison") / "changes.xlsx"
@@ -82,14 +88,14 @@ def test_a_floor_says_at_least_wherever_it_stands(tmp_path):
     rows = {row[0].value: row for row in openpyxl.load_workbook(path).active.iter_rows()}
     assert "The total cost was EUR 1,000.10, and is now at least EUR 1,300.30." in rows
     assert ["at least" in rows[name][1].number_format for name in ("Old plan", "New plan")] == [False, True]
-    assert "at least 1,300" in str(parts(path)["xl/charts/chart1.xml"])
+    assert "at least 1,300" in chart_of(path)
 
 
 def test_two_currencies_have_no_bridge(tmp_path):
     path = tmp_path / "two.xlsx"
     write_comparison(replace(COMPARISON, new=replace(COMPARISON.new, currency="USD"), bridge=None), path)
     page, _ = rows_of(path)
-    assert ("New plan" in page, "=DW" in page, "xl/charts/chart1.xml" in parts(path)) == (False, True, False)
+    assert ("New plan" in page, "=DW" in page, chart_of(path)) == (False, True, "")
 
 
 @pytest.mark.libreoffice

@@ -58,6 +58,6 @@ def effects_of_time(old: Sizing, day: date) -> Iterator[str]:
         )
     if metered := [each.container for each in old.containers if each.verdict == METERED and each.per_day > 0]:
         yield (
-            f"What went into {listed(metered)} before {day_text(day)} is still paid for by use, but is not in "
-            "the new total."
+            f"What went into {listed(metered)} before {day_text(day)} is still paid for by use, but is not "
+            "in the new total."
         )

@@ -65,7 +65,9 @@ def _in_two_currencies(old: Total, new: Total) -> bool:
 
 def _containers(old: Sizing, new: Sizing, bridge: Bridge) -> Iterator[ComparedContainer]:
     """The most urgent in the new plan first, and last those that it no longer uses."""
-    by_urgency = sorted(new.containers, key=lambda each: (BY_URGENCY.index(each.verdict), each.runs_out or date.max))
+    by_urgency = sorted(
+        new.containers, key=lambda each: (BY_URGENCY.index(each.verdict), each.runs_out or date.max)
+    )
     before, after = (
         {each.container.casefold(): each for each in sized} for sized in (old.containers, by_urgency)
     )
