@@ -9,9 +9,10 @@ from xlfuncs.files.shell.remarks import REMARK, Lines, lines_until, skip_block_r
 
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+\\?["']?(?P<end>[^\s"'<>|;&)]++)""")
 _ECHO = re.compile(
-    r"(?P<before>(?:[ \t({@]|then\b|else\b|do\b)*+)(?:echo|printf?|write-output)"
-    r"(?:[.(]|\b)(?:[ \t]++-[a-z]++)?[ \t]*+",
-    re.IGNORECASE,
+    r"""(?P<before>(?:[ \t({@]|then\b|else\b|do\b)*+)
+    (?P<command>echo|printf?|write-output) (?:[.(]|\b)
+    (?P<option>[ \t]++-[a-z]++)? [ \t]*+""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _BATCH = re.compile(r"[ \t]*+(?:ECHO\b|(?i:@echo|rem\s|set\s++\w++=|>>?\s*+\S++\s++echo))")
 _COPY = re.compile(r"\b(?:cat|tee|type)\b", re.IGNORECASE)

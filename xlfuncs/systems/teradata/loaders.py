@@ -16,8 +16,8 @@ ASSUMPTIONS = (
     "TPT's Update, Load and Stream operators take the space of MultiLoad, FastLoad and TPump, whose "
     "protocols they use; the manual gives no formula for them.",
     "Five loads run at once unless load_slots says otherwise, and TPump takes no slot.",
-    "A row from DDL has the 1 MB packed64 format, no block compression, and LATIN text where no character set "
-    "is stated. Text and COMPRESS columns count at full length unless data measures them.",
+    "A row from DDL has the 1 MB packed64 format, no block compression, and LATIN text where no character "
+    "set is stated. Text and COMPRESS columns count at full length unless data measures them.",
     "Each new row brings a NUSI key of its own, which never undersizes.",
     "A partition number takes 2 bytes, or 8 with several levels or an ADD of 65,535 or more.",
 )

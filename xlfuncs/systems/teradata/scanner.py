@@ -26,6 +26,7 @@ _TASK_FACTS = (
     "sessions",
     "system",
 )
+_START = 100_000
 _NO_LOAD = "a script with no load"
 _TPUMP_FACTS = ("pack", "robust", "statements_per_second")
 _TABLE_FACTS = ("name", "line", "fallback", "journal", "nusis", "index_bytes")
@@ -56,13 +57,15 @@ class TeradataScanner(Scanner):
         self._drafter, self._variables = Drafter(self), VariableFiles()
 
     def recognise(self, sample: Sample) -> Claim | None:
-        holds_variables = self._variables.look_at(sample.path, sample.text)
-        if MAY_LOAD.search(sample.text):
+        # A script whose every line has a semicolon looks like data, but shows what it is near its start.
+        text = sample.text[:_START] if sample.kind == "data" else sample.text
+        holds_variables = self._variables.look_at(sample.path, text)
+        if MAY_LOAD.search(text):
             script = self._scripts[sample.path] = read_script(sample.path, self.scan.encoding)
             self._variables.scripts_in[sample.path.parent] += any(map(_needs_variables, script.tasks))
             if script.tasks:
                 return Claim(script.tasks[0].utility, Evidence.SIGNATURE)
-        kind = kind_of_script(sample.text)
+        kind = kind_of_script(text)
         # BTEQ is how most DDL is run, and such a file matters for its tables.
         if kind and not (kind == "bteq" and sample.kind == "ddl" and not BTEQ_IMPORT.search(sample.text)):
             return Claim(kind, Evidence.SIGNATURE)

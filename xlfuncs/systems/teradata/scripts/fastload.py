@@ -12,7 +12,7 @@ from xlfuncs.systems.teradata.scripts.options import option, read_number
 from xlfuncs.systems.teradata.statements import Statement
 
 _I = re.IGNORECASE
-_FIELD = re.compile(r'(?P<name>"[^"]*+"|[\w#$]++)\s*+\((?P<type>(?:[^()]|\([^()]*+\))*+)\)')
+_FIELD = re.compile(r'(?P<name>"[^"]*+"|(?<![\w#$])[\w#$]++)\s*+\((?P<type>(?:[^()]|\([^()]*+\))*+)\)')
 _SOURCE = re.compile(
     r"""\b(?P<kind>FILE|DDNAME|INMOD)\s*+[=\s]\s*+(?!\()(?P<name>"[^"]*+"|'[^']*+'|\S++)""", _I
 )
