@@ -15,7 +15,7 @@ class Sized:
 
     @cached_property
     def _sizing(self):
-        return size_plan(self._plan)
+        return size_plan(self._plan, months=1)
 
     @property
     def temporary(self):

@@ -22,7 +22,7 @@ def test_multiload_and_fastload_take_load_slots_and_tpump_does_not(tmp_path, set
         {"job": f"j{n}", "system": system, "rows": 1, "using_bytes": 9} for n, system in enumerate(systems)
     ]
     sizing = size_plan(
-        read_plan(write_plan(tmp_path, [*jobs, {"job": "later", "wave": 2} | LOAD], **settings))
+        read_plan(write_plan(tmp_path, [*jobs, {"job": "later", "wave": 2} | LOAD], months=1, **settings))
     )
     found = [finding.message for finding in sizing.findings if finding.code == "teradata-load-slots"]
     assert [words in message for message in found] == [True] * bool(words)
