@@ -13,7 +13,7 @@ def TD_ROW_BYTES(data_bytes, variable_columns=0, presence_bits=0, partition_byte
     if variable_columns:
         head += head % 2 + 2 * (variable_columns + 1)
     row = head + _exact(data_bytes)
-    return row + (row % 2 if row.denominator == 1 else Fraction(1, 2)) + 2 + 2 * big_rows
+    return float(row + (row % 2 if row.denominator == 1 else Fraction(1, 2)) + 2 + 2 * big_rows)
 
 
 def TD_TABLE_BYTES(rows, row_bytes, fallback=True, block_compression=1, amps=0):
@@ -22,12 +22,12 @@ def TD_TABLE_BYTES(rows, row_bytes, fallback=True, block_compression=1, amps=0):
 
 
 def TD_USI_BYTES(rows, key_bytes, fallback=True, partitioned=False):
-    return rows * (key_bytes + key_bytes % 2 + (30 if partitioned else 28)) * (1 + fallback)
+    return rows * (_exact(key_bytes) + -_exact(key_bytes) % 2 + (30 if partitioned else 28)) * (1 + fallback)
 
 
 def TD_NUSI_BYTES(rows, key_bytes, distinct, amps, fallback=True, partitioned=False):
-    keys = distinct * (key_bytes + 20) * min(amps, Fraction(rows, distinct))
-    return (rows * (10 if partitioned else 8) + keys) * (1 + fallback)
+    keys = distinct * (_exact(key_bytes) + 20) * min(amps, Fraction(rows, distinct))
+    return ceil(rows * (10 if partitioned else 8) + keys) * (1 + fallback)
 
 
 def TPUMP_LOG_BYTES(
@@ -41,12 +41,12 @@ def TPUMP_LOG_BYTES(
 
 
 NUMBERS = {
-    "data_bytes": (0, 5000, 0, [33, 33.25, 20.5]),
+    "data_bytes": (0, 5000, 1, [33, 33.25, 20.5]),
     "variable_columns": (0, 40, 0, [1]),
     "presence_bits": (0, 200, 0, [7, 8, 16]),
     "block_compression": (0.1, 1, 1, []),
     "amps": (1, 2000, 0, []),
-    "key_bytes": (0, 200, 0, [5]),
+    "key_bytes": (0, 200, 1, [5]),
     "distinct": (1, 10**6, 0, [500]),
     "statements_per_second": (0, 5000, 1, [32]),
     "pack": (1, 1500, 0, [20]),

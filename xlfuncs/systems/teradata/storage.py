@@ -1,6 +1,6 @@
 """Teradata's stored sizes in the packed64 row format: a row, a table and its secondary indexes."""
 
-from xlfuncs.calc.expression import Expr, if_, round_down, round_up, smaller
+from xlfuncs.calc.expression import Expr, if_, round_down, round_up, rounded, smaller
 from xlfuncs.calc.function import Example, publishes
 from xlfuncs.calc.inputs import Amount, Choice, Flag, Number, Whole, YesNo
 from xlfuncs.calc.model import Constant, Model, Source, Step
@@ -103,7 +103,7 @@ class StoredRow(Model):
     )
     stored_row = Step(
         "Stored row",
-        row_length + ROW_REFERENCE + if_(big_rows, BIG_ROW_EXTRA, 0),
+        rounded(row_length + ROW_REFERENCE + if_(big_rows, BIG_ROW_EXTRA, 0), 6),
         Unit.BYTES,
         ROWS,
         assumes="Rows are in the packed64 format; an upgraded system's aligned rows take about 8% more.",
