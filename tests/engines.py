@@ -8,28 +8,29 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import openpyxl
 import pytest
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import to_excel
 
-from tests.sheets import by_ironcalc, rewritten
+from tests.sheets import by_ironcalc, formulas, rewritten, stored
 from xlfuncs.addin.ranges import ERRORS
 
 LANGUAGES = ("win-365-en_US", "win-365-de_DE", "win-365-fr_FR")
 _FORMULON_ERRORS = {"DIV0": "#DIV/0!", "NA": "#N/A", "NAME": "#NAME?"}
 
 
-def _uncalculated(xml):
-    """Unlike a load and save in openpyxl, this keeps a formula's dynamic-array mark."""
-    xml = re.sub(rb"(</f>|<f [^>]*/>)<v>[^<]*</v>", rb"\1", xml)
-    return re.sub(rb' t="\w+"(?=[^<]*<f[ >])', b"", xml)
+def _recalculable(path, folder, change):
+    """A copy with no stored values, which keeps a formula's dynamic-array mark."""
+
+    def changed(_, xml):
+        xml = re.sub(rb"(</f>|<f [^>]*/>)<v>[^<]*</v>", rb"\1", change(xml))
+        return re.sub(rb' t="\w+"(?=[^<]*<f[ >])', b"", xml)
+
+    return rewritten(path, Path(folder, Path(path).name), changed)
 
 
 def _cells(path):
-    book = openpyxl.load_workbook(path)
-    cells = (cell for sheet in book for row in sheet.iter_rows() for cell in row)
-    return [(cell.parent.title, cell.row, cell.column) for cell in cells if cell.value is not None]
+    return {*(cell for cell, value in stored(path).items() if value != ""), *formulas(path)}
 
 
 def by_formulon(path, language=LANGUAGES[0], spilled=None):
@@ -41,18 +42,18 @@ def by_formulon(path, language=LANGUAGES[0], spilled=None):
         name = formulon.ErrorCode(value.error_code).name
         return _FORMULON_ERRORS.get(name, f"#{name}!")
 
-    def readable(_, xml):  # It knows an optional parameter only as Excel shows it.
-        return re.sub(rb"_xlop\.(\w+)", rb"[_xlpm.\1]", _uncalculated(xml))
+    def readable(xml):  # It knows an optional parameter only as Excel shows it.
+        return re.sub(rb"_xlop\.(\w+)", rb"[_xlpm.\1]", xml)
 
     with TemporaryDirectory() as folder:
-        content = rewritten(path, Path(folder, "copy.xlsx"), readable).read_bytes()
+        content = _recalculable(path, folder, readable).read_bytes()
     with formulon.Workbook.load(content) as book:
         book.set_excel_profile_id(language)
         book.recalc()
         sheets = {book.sheet_name(index): index for index in range(book.sheet_count())}
         return {
             (sheet, row, column): plain(book.get_value(sheets[sheet], row - 1, column - 1))
-            for sheet, row, column in spilled or _cells(path)
+            for sheet, row, column in spilled or sorted(_cells(path))
         }
 
 
@@ -65,16 +66,16 @@ def by_pyopenvba(path, spilled=None):
             return ERRORS[value.number]
         return "" if value is None or value is EMPTY else to_excel(value) if hasattr(value, "year") else value
 
-    def readable(_, xml):
+    def readable(xml):
         # It takes one dynamic array that reads another for a circle, so those become fixed arrays.
-        return _uncalculated(xml if spilled else xml.replace(b' cm="1"', b""))
+        return xml if spilled else xml.replace(b' cm="1"', b"")
 
     with TemporaryDirectory() as folder:
-        copy = rewritten(path, Path(folder, Path(path).name), readable)
+        copy = _recalculable(path, folder, readable)
         excel = ExcelApplication.open(copy, with_vba=False)
         return {
             (sheet, row, column): plain(excel.sheet(sheet).value(f"{get_column_letter(column)}{row}"))
-            for sheet, row, column in spilled or _cells(path)
+            for sheet, row, column in spilled or sorted(_cells(path))
         }
 
 
