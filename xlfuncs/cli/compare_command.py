@@ -87,7 +87,7 @@ def _print_dates(comparison: Comparison) -> None:
     rows = [
         [each.container, wording.runs_out(each.old), wording.runs_out(each.new), movement]
         for each in comparison.containers
-        if (movement := wording.movement(each))
+        if (movement := wording.movement(each, comparison.shared_until))
     ]
     _print_table(["Container", "Runs out, old", "Runs out, new", "Change"], [], rows)
     if not rows:

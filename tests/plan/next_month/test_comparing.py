@@ -63,6 +63,11 @@ def test_one_change_lands_under_its_own_cause(old, folder, inputs, cause, cost):
     assert bridge(compare_plans(new, old)) == [(cause, -cost)]
 
 
+def test_a_price_that_was_not_needed_before_is_not_the_cause(folder):
+    old = small_plan(folder, capacity=[{"container": "DW", "free": "90 TB"}])
+    assert bridge(compare_plans(old, small_plan(folder))) == [("measured free space", 55_200)]
+
+
 def test_each_cause_is_applied_in_turn(old, folder):
     new = small_plan(
         folder,
@@ -211,8 +216,14 @@ FITS, UNKNOWN = Outcome("fits", 1, 0, None, None), Outcome("unknown", 1, None, N
         (runs_out("2027-04-12"), UNKNOWN, "now unknown"),
         (runs_out("2027-04-12"), FITS, "no longer runs out"),
         (FITS, runs_out("2027-04-12"), "now runs out"),
+        (FITS, runs_out("2028-01-01"), "past one plan's end"),
         (FITS, None, "removed"),
     ],
 )
 def test_how_a_date_moved(before, after, words):
-    assert wording.movement(ComparedContainer("DW", "bytes", before, after, None, None, None)) == words
+    assert (
+        wording.movement(
+            ComparedContainer("DW", "bytes", before, after, None, None, None), date(2027, 12, 31)
+        )
+        == words
+    )

@@ -41,6 +41,10 @@ class CapacityChange:
         }
         self._first = _without_other_growth(new_rows) | old_rows
         self._last = _without_other_growth(old_rows) | new_rows
+        costless = {each.container.casefold() for each in old.containers if each.total_cost == 0}
+        self._needed_no_price = {
+            key for key in costless if old_rows[key].price is None and old_rows[key].buy_price is None
+        }
 
         def changes(plan: Plan, keys: set[str]) -> list[Change]:
             return [each for each in plan.changes if each.container.casefold() in keys and each.date >= since]
@@ -72,10 +76,15 @@ class CapacityChange:
         later = self._last
         if PURCHASES not in applied:
             later = {key: _with_more(row, -self._unplanned(key)) for key, row in later.items()}
-        return tuple(
-            replace(row, **{name: getattr(later[key], name) for name in columns})
-            for key, row in self._first.items()
-        )
+
+        def row_of(key: str) -> Container:
+            # Otherwise, what makes such a container short would seem to cost nothing.
+            prices = _COLUMNS[PURCHASES] if key in self._needed_no_price else ()
+            return replace(
+                self._first[key], **{name: getattr(later[key], name) for name in (*columns, *prices)}
+            )
+
+        return tuple(map(row_of, self._first))
 
     def changes_after(self, applied: Sequence[str]) -> tuple[Change, ...]:
         return (*(self._actual if PURCHASES in applied else self._planned), *self._of_one_plan)

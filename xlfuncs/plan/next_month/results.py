@@ -103,6 +103,10 @@ class Comparison:
     def is_floor(self) -> bool:
         return self.old.total_is_floor or self.new.total_is_floor
 
+    @property
+    def shared_until(self) -> date:
+        return min(self.old.until, self.new.until)
+
     def as_dict(self) -> dict[str, Any]:
         """What `xlfuncs compare --json` prints."""
         result: dict[str, Any] = as_json(self)

@@ -126,7 +126,12 @@ def details(comparison: Comparison) -> dict[str, list[str]]:
         found[JOBS_CHANGED].append(f"{job.job}: {job.input} from {' to '.join(old_and_new(job))}")
     for each in sorted(comparison.inputs, key=_surprise, reverse=True):
         old, new = old_and_new(each)
-        if each.input == "free" and days:
+        if (
+            each.input == "free"
+            and days
+            and not isinstance(each.old, str | None)
+            and not isinstance(each.new, str | None)
+        ):
             text = f"{new} free, not the {old} expected"
         else:
             text = f"{each.input} from {old} to {new}"
@@ -142,13 +147,14 @@ def without_cost(comparison: Comparison) -> str:
 
 
 def _surprise(change: ChangedInput) -> float:
+    """Settings of the whole plan come first, and then the free space that is furthest out."""
     if (
         change.cause == FREE_SPACE
         and isinstance(change.old, int | float)
         and isinstance(change.new, int | float)
     ):
         return abs(change.new - change.old)
-    return math.inf
+    return math.inf if change.container is None else 0
 
 
 def runs_out(outcome: Outcome | None) -> str:
@@ -160,8 +166,8 @@ def runs_out(outcome: Outcome | None) -> str:
     return day if outcome.runs_out_is_exact else f"in {day.partition(' ')[2]}"
 
 
-def movement(container: ComparedContainer) -> str:
-    """How the day on which it runs out has moved. Blank if it has not."""
+def movement(container: ComparedContainer, shared_until: date) -> str:
+    """How the day on which it runs out has moved. Blank if it has not. Both plans reach `shared_until`."""
     old, new = container.old, container.new
     if runs_out(old) == runs_out(new):
         return ""
@@ -170,6 +176,8 @@ def movement(container: ComparedContainer) -> str:
     if UNKNOWN in (old.verdict, new.verdict):
         return "now unknown" if new.verdict == UNKNOWN else "now known"
     if not old.runs_out or not new.runs_out:
+        if (old.runs_out or new.runs_out or date.min) > shared_until:
+            return "past one plan's end"
         return (
             "now runs out" if new.runs_out else "no longer runs out" if old.runs_out else "now " + new.verdict
         )
@@ -197,7 +205,7 @@ def far_out(comparison: Comparison) -> list[str]:
             unit = Unit(each.unit)
             actual = format_amount(abs(each.actual_use), unit)
             sentences.append(
-                f"{each.container} {'gained' if each.actual_use < 0 else 'took'} {actual}, against a "
+                f"{each.container} {'freed' if each.actual_use < 0 else 'took'} {actual}, against a "
                 f"forecast use of {format_amount(each.forecast_use, unit)}. "
                 f"An other_per_month of {value_text(each.other_per_month, unit)} would explain it."
             )

@@ -152,7 +152,11 @@ class _Page:
         for column in range(len(_WIDTHS)):
             sheet.put(row, column, None, style("text"))
         sheet.put(row, 0, container.container, style("text", text_wrap=True))
-        dates = wording.runs_out(container.old), wording.runs_out(container.new), wording.movement(container)
+        dates = (
+            wording.runs_out(container.old),
+            wording.runs_out(container.new),
+            wording.movement(container, self._comparison.shared_until),
+        )
         for column, text in enumerate(dates, 1):
             sheet.put(row, column, text, style("text"))
         forecast, actual = container.forecast_use, container.actual_use
