@@ -35,8 +35,8 @@ def write_orders(path: Path, size: int) -> None:
             placed = start + timedelta(seconds=number)
             customers = rng.choices(range(1_000_000), k=100)
             file.writelines(
-                f"{row},{customer},{placed}+00,{rng.choice(middles)},u{customer}@example.com,{ends[row % 999]}\n"
-                for row, customer in enumerate(customers, number)
+                f"{row},{who},{placed}+00,{rng.choice(middles)},u{who}@example.com,{ends[row % 999]}\n"
+                for row, who in enumerate(customers, number)
             )
             number += 100
 

@@ -34,7 +34,7 @@ def measure_data(path: Path, table: Table, options: Options, report: Progress) -
         raise FileError(f"{path}: {reason}")
     text = pieces(path, options.encoding, report)
     start = next(text, "") + next(text, "")
-    layout, header, warning = detect(start, table, str(path), options.null)
+    layout, _, header, warning = detect(start, table, str(path), options.null)
     meter = TableMeter(table, layout, options.fillfactor, options.version)
     meter.read(layout, chain([start[len(header) :]], text), 1 + header.count("\n"))
     return meter.result(), warning

@@ -1,7 +1,6 @@
 """Finds a data file's format, header and columns from its first rows."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from xlfuncs.errors import FileError
@@ -12,7 +11,9 @@ from xlfuncs.systems.postgres.ddl.tables import Column, Default, Table
 
 class Reading(NamedTuple):
     layout: Layout
-    header: str
+    fields: int
+    """In its first row."""
+    header: str = ""
     """Its text, if the file has one."""
     warning: str = ""
 
@@ -22,20 +23,17 @@ def detect(start: str, table: Table, file: str, null: str | None) -> Reading:
     if not any(not column.generated for column in table.columns.values()):
         raise FileError(f"{file}: {table} has no column to load")
 
-    def merit(reading: Reading) -> tuple[bool, bool, int]:
-        layout, body = reading.layout, start[len(reading.header) :]
-        first = layout.format.any_row.match(start)
-        as_many = bool(first and len(layout.format.split(first[0])) == len(layout.columns))
-        found = layout.whole_rows.findall(body)
-        return as_many, bool(reading.header and not reading.warning), -len(found[-1][-1]) if found else 0
+    def unread(reading: Reading) -> int:
+        found = reading.layout.whole_rows.findall(start[len(reading.header) :])
+        return len(found[-1][-1]) if found else 0
 
-    return max(
-        (each for form in likely_formats(file, null) for each in _readings(start, table, file, form)),
-        key=merit,
-    )
+    readings = [_reading(start, table, file, form) for form in likely_formats(file, null)]
+    named = [each for each in readings if each.header and not each.warning]
+    as_wide = [each for each in readings if each.fields == len(each.layout.columns)]
+    return min(named or as_wide or [max(readings, key=lambda each: each.fields)], key=unread)
 
 
-def _readings(start: str, table: Table, file: str, form: Format) -> Iterator[Reading]:
+def _reading(start: str, table: Table, file: str, form: Format) -> Reading:
     loadable = [column for column in table.columns.values() if not column.generated]
     first = form.any_row.match(start)
     row = first[0] if first else ""
@@ -43,15 +41,13 @@ def _readings(start: str, table: Table, file: str, form: Format) -> Iterator[Rea
     by_name = {_folded(column.name): column for column in loadable}
     names = list(map(_folded, form.values(fields)))
     if len(set(names)) == len(names) and by_name.keys() >= set(names):
-        yield Reading(Layout(file, form, [by_name[name] for name in names]), row)
-        return
+        return Reading(Layout(file, form, [by_name[name] for name in names]), len(fields), row)
     unnumbered = [column for column in loadable if column.default is not Default.SEQUENCE]
     layout = Layout(file, form, unnumbered if len(unnumbered) == len(fields) else loadable)
     if len(fields) == len(layout.columns) and _are_headings(layout, names, fields):
         warning = "its first line is taken as a header, though not all its names are the table's columns"
-        yield Reading(layout, row, warning)
-    else:
-        yield Reading(layout, "")
+        return Reading(layout, len(fields), row, warning)
+    return Reading(layout, len(fields))
 
 
 def _are_headings(layout: Layout, names: list[str], fields: list[str]) -> bool:

@@ -50,6 +50,8 @@ class Format:
     def field(self, column: Column) -> str:
         null = re.escape(self.null)
         value = self._value(column.type)
+        if column.not_null and not re.fullmatch(value, self.null):
+            return value
         if column.not_null:
             return rf"(?!{null}[{self.delimiter}\r\n])(?:{value})"
         return f"{value}|{null}"
@@ -69,7 +71,7 @@ class Format:
             quoted = pattern.replace(ANY_CHARACTER, '[^"]')
             return f'{bare}|"(?:{quoted})"' if self.is_csv else bare
         if not data_type.most_characters:
-            return self._any_field
+            return f"{self._plain}*+|{self._any_field}"
         most = f"{{0,{data_type.most_characters}}}+"  # Spaces past the limit are cut off, not refused.
         if self.is_csv:
             return f'{self._plain}{most} *+|"[^"]{most}"|"(?:[^"]|""){most} *+"'
@@ -83,7 +85,11 @@ class Format:
             return [
                 NULL if field == null else decode(field) if special in field else field for field in fields
             ]
-        return [NULL if field == null else field for field in fields] if null in fields else fields
+        return (
+            [NULL if field == null else field for field in fields]
+            if (null in fields if null else not all(fields))
+            else fields
+        )
 
 
 def _unquoted(field: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.systems.postgres.copy.formats import Format
@@ -19,7 +20,7 @@ class Batch:
     line: int
     rows: int
     characters: int
-    fields: dict[str, Sequence[str]]
+    fields: dict[str, list[str]]
     """By column, as written."""
 
     def line_of(self, row: int) -> int:
@@ -76,7 +77,8 @@ class RowReader:
             length += len(piece)
             if piece and length < 2 * searched:  # A long row is not searched again for each piece.
                 continue
-            text = "".join(waiting)
+            if not (text := "".join(waiting)):
+                return
             batch, left = self._read(text, line)
             if batch.rows:
                 yield batch
@@ -98,8 +100,8 @@ class RowReader:
         found = (layout.whole_rows if self.wants_all else self._key_rows).findall(text)
         left = found.pop()[-1] if found and found[-1][-1] else ""
         names = [column.name for column in layout.columns if self.wants_all or column.name in self._keys]
-        fields = dict(zip(names, list(zip(*found, strict=True))[1:], strict=False))
-        return Batch(layout, line, len(found), len(text) - len(left), dict(fields)), left
+        fields = {name: list(map(itemgetter(group), found)) for group, name in enumerate(names, 1)}
+        return Batch(layout, line, len(found), len(text) - len(left), fields), left
 
     def _error(self, line: int, problem: str) -> FileError:
         return FileError(f"{self._layout.file}, line {line}: {problem}")

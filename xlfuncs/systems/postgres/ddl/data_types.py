@@ -67,7 +67,8 @@ _EXPONENT = r"[eE][+-]?[0-9]{1,4}"
 _REAL = rf"-?[0-9]++\.?[0-9]*+| *+(?:{_DECIMAL}(?:{_EXPONENT})?|{_NOT_FINITE}) *+"
 # The server reads dates in many styles. We hold one that starts as ISO 8601 to the calendar's limits.
 _DATE = (
-    r"(?!0000)[0-9]{4}-(?:(?:0?[13-9]|1[0-2])-(?:[12][0-9]|3[01]|0?[1-9])|0?2-(?:[12][0-9]|0?[1-9]))(?![0-9])¤*+"
+    r"[12][0-9][0-9][0-9]-(?:0[1-9]|1[0-2])-(?:1[0-9]|2[0-8]|0[1-9])¤*+"  # The usual case, for speed.
+    r"|(?!0000)[0-9]{4}-(?:(?:0?[13-9]|1[0-2])-(?:[12][0-9]|3[01]|0?[1-9])|0?2-(?:[12][0-9]|0?[1-9]))(?![0-9])¤*+"
     r"|(?![0-9]{4}-[0-9]++-)(?:(?![0-9])¤)*+[0-9]¤{4,}+|(?i:[+-]?infinity|epoch|now|today|tomorrow|yesterday)"
 )
 _HAS_DIGIT = r"(?:(?![0-9])¤)*+[0-9]¤*+|(?i:[+-]?infinity|now|allballs)"

@@ -4,22 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from xlfuncs.systems.postgres.constants import BRANCH_ROOM, PAGE_ROOM
-from xlfuncs.systems.postgres.copy.formats import NULL
-from xlfuncs.systems.postgres.ddl.tables import Column, Index, Table
+from xlfuncs.systems.postgres.ddl.tables import Index, Table
 from xlfuncs.systems.postgres.load import Load
 from xlfuncs.systems.postgres.storage.compression import Compressor
 from xlfuncs.systems.postgres.storage.keys import BUILT_LIST, POINTER, KeyCounts, leaf_room, merged_bytes
 from xlfuncs.systems.postgres.storage.leaves import Leaves
+from xlfuncs.systems.postgres.storage.ordering import SEPARATOR, joined, sortable
 from xlfuncs.systems.postgres.storage.tuples import Cells, cells_of, entries
 
-_REVERSED = bytes(range(255, -1, -1))
 _WIDEST_GROUPED = 24
 _FEWEST_LEAVES = 4
-# Where most keys go to a few leaves, as ascending keys do, we follow long runs of rows with gaps between.
-_FREE_INSERTS, _INSERT_SHARE, _RUN = 1_000_000, 0.1, 100_000
+# Splits are followed for the first rows, and then for a share of the rest, in runs that keep their order.
+_FIRST_ROWS, _LATER_SHARE, _RUN = 1_000_000, 0.1, 50_000
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class IndexMeter:
         self._compressor = Compressor()
         self._entries: Counter[int] = Counter()
         self._leaves: Leaves | None = None
-        self._rows = self._allowance = 0
+        self._rows = self._followed = self._allowance = 0
         self._ascending = True
 
     def add_sample(self, cells: Mapping[str, Cells], slots: Sequence[int], weight: int) -> None:
@@ -100,22 +98,19 @@ class IndexMeter:
         assert self._leaves
         columns = [values[name] for name in self._index.keys]
         if self._counts:
-            keys = columns[0] if len(columns) == 1 else list(map("\0".join, zip(*columns, strict=True)))
+            keys = joined(columns)
             step = max(self._rows, 64) // 8  # Small steps at first, to see how a short file's keys grow.
             for start in range(0, len(keys), step):
                 self._counts.add(keys[start : start + step])
         self._rows += len(columns[0])
-        earned = _FREE_INSERTS + int(self._rows * _INSERT_SHARE)
+        earned = _FIRST_ROWS + int(self._rows * _LATER_SHARE)
         if earned >= self._allowance + _RUN:
             self._allowance = earned
-        if self._leaves.inserts < self._allowance:
-            ordered = [
-                _sortable(column, texts, descending=column.name in self._index.descending)
-                for column, texts in zip(self._keys, columns, strict=True)
-            ]
-            sortable = ordered[0] if len(ordered) == 1 else list(zip(*ordered, strict=True))
-            self._ascending = self._ascending and self._rows < 10_000 and list(sortable) == sorted(sortable)
-            self._leaves.add(sortable)
+        if self._followed < self._allowance:
+            ordered = sortable(self._keys, columns, self._index.descending)
+            self._ascending = self._ascending and self._rows < 10_000 and list(ordered) == sorted(ordered)
+            self._leaves.add(ordered)
+            self._followed += len(ordered)
 
     def result(self) -> MeasuredIndex:
         assert self._leaves
@@ -153,23 +148,8 @@ class IndexMeter:
         repeats: Counter[tuple[int, int]] = Counter()
         if self._counts and max(self._counts.counts.values(), default=0) + self._counts.one_in > 2:
             counts = self._counts.counts
-            parts = zip(*(key.split("\0", len(self._keys) - 1) for key in counts), strict=True)
+            parts = zip(*(key.split(SEPARATOR, len(self._keys) - 1) for key in counts), strict=True)
             columns = [cells_of(column, texts) for column, texts in zip(self._keys, parts, strict=True)]
             for pair in zip(counts.values(), entries(columns, len(counts), self._compressor), strict=True):
                 repeats[pair] += self._counts.one_in
         return repeats
-
-
-def _sortable(column: Column, texts: Sequence[str], *, descending: bool) -> Sequence[Any]:
-    """Text sorts by its bytes, as in the C collation. So do dates, which is right for ISO 8601."""
-    number = column.type.number
-    if not number:
-        return [text.encode().translate(_REVERSED) + b"\xff" for text in texts] if descending else texts
-    numbers: list[float] = (
-        [math.inf if text == NULL else number(text) for text in texts]
-        if NULL in texts
-        else list(map(number, texts))
-    )
-    if number is float and math.isnan(sum(numbers)):
-        numbers = [math.inf if math.isnan(each) else each for each in numbers]
-    return [-each for each in numbers] if descending else numbers

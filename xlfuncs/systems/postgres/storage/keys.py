@@ -1,9 +1,12 @@
 """Counts an index's repeated keys in bounded memory, and sizes the leaves that CREATE INDEX packs."""
 
 import math
+import struct
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from itertools import compress
 from zlib import crc32
 
 from xlfuncs.systems.postgres.constants import LEAF_ROOM, LINE_POINTER, PAGE, POSTING_LIST, ROW_ID
@@ -12,7 +15,7 @@ from xlfuncs.systems.postgres.storage.values import padded
 POINTER = int(LINE_POINTER.value)
 BUILT_LIST = int(POSTING_LIST.value)
 _ROW_ID = int(ROW_ID.value)
-_MOST_KEYS = 40_000
+_MOST_KEYS = 30_000
 
 
 def merged_bytes(rows: int, entry: int, longest_list: int) -> int:
@@ -57,4 +60,13 @@ class KeyCounts:
 
     def _chosen(self, keys: Sequence[str]) -> Sequence[str]:
         mask = self.one_in - 1
-        return [key for key in keys if not crc32(key.encode()) & mask] if mask else keys
+        if mask and keys:
+            # A first sieve on the hashes' low bytes, with no loop in Python, since every row comes here.
+            hashes = struct.pack(f"<{len(keys)}I", *map(crc32, map(str.encode, keys)))
+            keys = list(compress(keys, hashes[::4].translate(_sieve(mask & 0xFF))))
+        return [key for key in keys if not crc32(key.encode()) & mask] if mask > 0xFF else keys
+
+
+@cache
+def _sieve(mask: int) -> bytes:
+    return bytes(not byte & mask for byte in range(256))

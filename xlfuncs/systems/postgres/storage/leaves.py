@@ -8,11 +8,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, repeat
 from random import Random
 from typing import Any
 
 from xlfuncs.systems.postgres.storage.keys import POINTER, merged_bytes
+from xlfuncs.systems.postgres.storage.ordering import first_column
 
 _ROOM = 8148
 _LONGEST_LIST = 1352
@@ -35,7 +36,6 @@ class _Leaf:
 class Leaves:
     def __init__(self, entry: int, fillfactor: int, *, merges: bool, groups_reach: int) -> None:
         """Where splits may follow ascending groups of keys, `groups_reach` is half a heap page's rows."""
-        self.inserts = 0
         self.weighted_inserts = self.weighted_wal = 0.0
         self._entry = entry
         self._fill = fillfactor / 100
@@ -52,17 +52,18 @@ class Leaves:
     def add(self, keys: Sequence[Any]) -> None:
         bounds, leaves = self._bounds, self._leaves
         slot, room = self._entry + POINTER, _ROOM - self._entry
-        inserts, weighted = 0, 0.0
-        for key in keys:
-            if leaf := leaves[bisect_right(bounds, key)]:
+        weighted = 0.0
+        # map is lazy, so each key finds its leaf after the splits that those before it caused.
+        for key, leaf in zip(
+            keys, map(leaves.__getitem__, map(bisect_right, repeat(bounds), keys)), strict=True
+        ):
+            if leaf:
                 counts = leaf.counts
                 counts[key] = counts.get(key, 0) + 1
                 leaf.size += slot
-                inserts += 1
                 weighted += leaf.weight
                 if leaf.size > room:
                     self._make_room(leaf, key, keys)
-        self.inserts += inserts
         self.weighted_inserts += weighted
         if self._followed > self._limit:
             self._follow_fewer()
@@ -111,18 +112,20 @@ class Leaves:
         aim = total * share
         near = bisect_left(ends, aim)
         cuts = range(max(near - 1, 0), min(near + 1, len(ends)))
-        if isinstance(key, tuple):
+        if isinstance(key, str) and first_column(ordered[0]) != first_column(ordered[-1]) != ordered[-1]:
             within = range(
                 bisect_left(ends, aim - _LEEWAY * total), bisect_right(ends, aim + _LEEWAY * total)
             )
-            if between_groups := [at for at in within if ordered[at][0] != ordered[at + 1][0]]:
+            if between_groups := [
+                at for at in within if first_column(ordered[at]) != first_column(ordered[at + 1])
+            ]:
                 return 1 + min(between_groups, key=lambda at: abs(ends[at] - aim))
         return 1 + min(cuts, key=lambda at: abs(ends[at] - aim))
 
     def _ends_a_group(self, leaf: _Leaf, ordered: list[Any], key: Any, batch: Sequence[Any]) -> int:
         """The new key's place, if it seems to be the latest of an ascending run such as (sensor, time)."""
         at = bisect_left(ordered, key)
-        if not at or ordered[at - 1][0] != key[0] or max(leaf.counts.values()) > 1:
+        if not at or first_column(ordered[at - 1]) != first_column(key) or max(leaf.counts.values()) > 1:
             return 0
         row = batch.index(key)
         just_before = ordered[at - 1] in batch[max(row - self._groups_reach, 0) : row]
