@@ -80,7 +80,7 @@ class PostgresScanner(Scanner):
                     f"the sizes of {table} are a floor: we do not model {listed(table.unmodelled)}"
                 )
             if table.has_copy:
-                facts |= self._draft_restore(file, table, in_dump[str(table)], schema)
+                facts |= self._draft_restore(file, table, in_dump[str(table)])
             elif table.has_inserts:
                 file.warnings.append(
                     f"{table} is left out: its rows are INSERT statements, and we read only COPY"
@@ -91,7 +91,7 @@ class PostgresScanner(Scanner):
             file.left_out = "PostgreSQL DDL with no rows, and no data file named after a table"
 
     def _draft_restore(
-        self, file: Scanned, table: Table, measured: MeasuredTable | FileError, schema: Schema
+        self, file: Scanned, table: Table, measured: MeasuredTable | FileError
     ) -> dict[str, Any]:
         cells: dict[str, str | float | bool] = {
             "table": str(table),
@@ -100,7 +100,7 @@ class PostgresScanner(Scanner):
             "version": "",
         }
         files = {"ddl": file.path, "data": file.path}
-        self.scan.jobs.append(FoundJob("postgres", files, cells=cells, name=_job_name(table, schema)))
+        self.scan.jobs.append(FoundJob("postgres", files, cells=cells, name=_job_name(table)))
         if isinstance(measured, FileError):
             file.warnings += measured.problems
             return {"rows": None}
@@ -120,9 +120,7 @@ class PostgresScanner(Scanner):
         self.take(data := candidates[path], DATA)
         data.facts = {"table": str(table), "rows": None}
         cells: dict[str, str | float | bool] = {"table": str(table), "index_build": "", "version": ""}
-        job = FoundJob(
-            "postgres", {"data": path, "ddl": file.path}, cells=cells, name=_job_name(table, schema)
-        )
+        job = FoundJob("postgres", {"data": path, "ddl": file.path}, cells=cells, name=_job_name(table))
         self.scan.jobs.append(job)
         try:
             measured, warning = measure_data(path, table, self._options, self.scan.report)
@@ -144,5 +142,5 @@ def _stem(file: Scanned) -> str:
     return file.path.name.casefold().removesuffix(".gz").rsplit(".", 1)[0]
 
 
-def _job_name(table: Table, schema: Schema) -> str:
-    return table.name if table.schema == schema.tables[0].schema else str(table)
+def _job_name(table: Table) -> str:
+    return table.name if table.schema == "public" else str(table)

@@ -103,7 +103,7 @@ class _Splitter:
         while (sql := self._next_statement()) is not None:
             line = self._line - sql.count("\n")
             wanted = _OF_INTEREST.match(sql)
-            tokens = _tokens(wanted[1] or sql) if wanted else []
+            tokens = tokens_of(wanted[1] or sql) if wanted else []
             if tokens[:1] == ["copy"] and "stdin" in tokens:
                 self._pass(self._text.index("\n", self._at) + 1)
                 rows = self._rows(line)
@@ -120,9 +120,9 @@ class _Splitter:
             mark = next((mark for mark in marks if mark["end"] or mark["unclosed"]), None)
             if mark and mark["end"]:
                 return self._pass(mark.end())[:-1]
+            line = self._line + self._text.count("\n", self._at, mark.start() if mark else 0)
             if not self._read_more():
                 if mark:
-                    line = self._line + self._text.count("\n", self._at, mark.start())
                     raise FileError(f"{self._path}, line {line}: its {mark['unclosed']} is never closed")
                 return self._pass(len(self._text)) or None
 
@@ -154,7 +154,7 @@ class _Splitter:
         return added > 0
 
 
-def _tokens(sql: str) -> Tokens:
+def tokens_of(sql: str) -> Tokens:
     nested: list[Tokens] = [[]]
     for found in _TOKEN.finditer(sql):
         token = found["token"]
