@@ -6,6 +6,7 @@ import pytest
 from tests.systems.postgres.predicting import origins, predict, results
 from xlfuncs.errors import FileError
 from xlfuncs.files.references import FileCache
+from xlfuncs.systems.postgres.copy import text
 from xlfuncs.systems.postgres.storage import index, keys, leaves, table
 
 PAGE = 8192
@@ -157,6 +158,21 @@ def test_splits_leave_pages_as_full_as_theory_says(files, monkeypatch, key, orde
     ddl = f"CREATE TABLE t (n int, x float8); CREATE INDEX ON t ({key})"
     found = origins(*files(ddl, lines(f"{n},{n / 3}" for n in numbers)))
     assert found["split_factor"].value == pytest.approx(factor, rel=0.2 if order == "random" else 0.03)
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [[n % 300 * 7919 % 300 for n in range(60_000)], [*range(0, 60_000, 2), *range(1, 60_000, 3)]],
+    ids=["keys that repeat", "two sorted parts"],
+)
+def test_following_fewer_keys_gives_about_the_same_splits(files, monkeypatch, numbers):
+    job = files("CREATE TABLE t (n int); CREATE INDEX ON t (n)", lines(numbers))
+    monkeypatch.setattr(text, "PIECE", 2000)
+    exact = origins(*job)["split_factor"].value
+    monkeypatch.setattr(leaves, "_MOST_LEAVES", 16)
+    monkeypatch.setattr(index, "_FIRST_ROWS", 20_000)
+    monkeypatch.setattr(index, "_RUN", 2000)
+    assert origins(*job)["split_factor"].value == pytest.approx(exact, rel=0.15)
 
 
 def test_a_sample_of_keys_counts_the_distinct_ones(monkeypatch):

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from xlfuncs.systems.postgres.constants import BRANCH_ROOM, PAGE_ROOM
 from xlfuncs.systems.postgres.ddl.tables import Index, Table
@@ -16,7 +17,8 @@ from xlfuncs.systems.postgres.storage.tuples import Cells, cells_of, entries
 
 _WIDEST_GROUPED = 24
 _FEWEST_LEAVES = 4
-# Splits are followed for the first rows, and then for a share of the rest, in runs that keep their order.
+_PROBES = 12
+# Keys that are not passed over take time. So many are followed, and then a share, in runs of whole batches.
 _FIRST_ROWS, _LATER_SHARE, _RUN = 1_000_000, 0.1, 50_000
 
 
@@ -107,10 +109,27 @@ class IndexMeter:
         if earned >= self._allowance + _RUN:
             self._allowance = earned
         if self._followed < self._allowance:
-            ordered = sortable(self._keys, columns, self._index.descending)
-            self._ascending = self._ascending and self._rows < 10_000 and list(ordered) == sorted(ordered)
-            self._leaves.add(ordered)
-            self._followed += len(ordered)
+            self._followed += self._follow(self._leaves, columns)
+            return
+        # Keys in order stay within one range of leaves, which must get all of its keys or none.
+        step = len(columns[0]) // _PROBES + 1
+        probes = sortable(self._keys, [texts[::step] for texts in columns], self._index.descending)
+        if probes[0] < probes[-1] and list(probes) == sorted(probes):
+            if self._leaves.is_at_the_end(probes[0]):
+                self._leaves.skip_to(probes[-1], 1 / _LATER_SHARE)
+            else:
+                self._follow(self._leaves, columns)
+
+    def _follow(self, leaves: Leaves, columns: Sequence[Sequence[str]]) -> int:
+        """Returns how many keys were not passed over."""
+        rows = len(columns[0])
+        if passed_over := leaves.passed_over:
+            wanted = [first not in passed_over for first in columns[0]]
+            columns = [list(compress(texts, wanted)) for texts in columns]
+        keys = sortable(self._keys, columns, self._index.descending)
+        self._ascending = self._ascending and self._rows < 10_000 and list(keys) == sorted(keys)
+        leaves.add(keys, columns[0], rows)
+        return len(keys)
 
     def result(self) -> MeasuredIndex:
         assert self._leaves
