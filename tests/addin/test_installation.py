@@ -42,7 +42,14 @@ def installed(cli, runtime, tmp_path):
 @pytest.fixture
 def trial(monkeypatch):
     run = Mock(return_value=subprocess.CompletedProcess([], 0, "260330.0\n", ""))
-    monkeypatch.setattr(subprocess, "run", run)
+
+    def call(command, *, stdout, stderr, **options):
+        outcome = run(command, **options)
+        print(outcome.stdout, end="", file=stdout)
+        print(outcome.stderr, end="", file=stderr)
+        return outcome.returncode
+
+    monkeypatch.setattr(subprocess, "call", call)
     return run
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from xlfuncs.addin.last_start import last_failure
@@ -91,15 +92,7 @@ def _check_call(runtime: Runtime) -> Check:
     python = [runtime.interpreter, *PYTHON_FLAGS]
     conda = _NOT_ACTIVATED if _is_conda() else ""
     try:
-        trial = subprocess.run(
-            [*python, "-m", "xlfuncs.addin.trial", str(dll), runtime.server_command],
-            env=_as_excel_has_it(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIME_LIMIT_SECONDS,
-        )
+        trial = _run([*python, "-m", "xlfuncs.addin.trial", str(dll), runtime.server_command])
     except subprocess.TimeoutExpired:
         return Check(
             f"call: no answer in {TIME_LIMIT_SECONDS} seconds",
@@ -124,6 +117,22 @@ def _check_call(runtime: Runtime) -> Check:
         f"{conda}to see why, run {imports}; xlfuncs must be installed, not on PYTHONPATH; "
         f"for the rest, {_reinstall(runtime)}",
     )
+
+
+def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    """Output goes to files: a pipe would be waited on for as long as anything that it started lives."""
+    with TemporaryFile("w+", errors="replace") as out, TemporaryFile("w+", errors="replace") as err:
+        status = subprocess.call(
+            command,
+            env=_as_excel_has_it(),
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            timeout=TIME_LIMIT_SECONDS,
+        )
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(command, status, out.read(), err.read())
 
 
 def _is_conda() -> bool:

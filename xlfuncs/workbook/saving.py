@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from traceback import clear_frames
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -35,5 +36,7 @@ def new_workbook(
         try:
             book.close()
         except FileCreateError as error:
-            raise OSError(*error.args[0].args) from error  # Which `replacing` reports.
+            (cause,) = error.args
+            clear_frames(cause.__traceback__)  # They hold its zip open, which would complain at exit.
+            raise cause from None
         scratch.write_bytes(amend(content.getvalue()))

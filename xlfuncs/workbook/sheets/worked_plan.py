@@ -21,9 +21,10 @@ _FORMATS = {Unit.DATE: DAY, Unit.MONEY: MONEY}
 
 def write_worked_plan(book: Any, style: Styles) -> None:
     sheet = Sheet(book, style, "Worked plan", "From a row count to a date and a cost")
-    sheet.widths(38, 20, 12, 62)
+    sheet.widths(38, 20, 12, 68)
     sheet.put(2, 0, SUBJECT, style("remark"))
-    sheet.header(_HEADER_ROW, ["Step", "Value", "Readable", "Formula"])
+    sheet.header(_HEADER_ROW, ["Step", "Value", "Readable"], right_from=_VALUE)
+    sheet.put(_HEADER_ROW, _FORMULA, "Formula", style("header", align="left", indent=2))
     lines = [line for line in vars(WorkedPlan).values() if isinstance(line, Line)]
     rows = {line: row for row, line in enumerate(lines, _HEADER_ROW + 1)}
     values = Evaluation()
@@ -38,8 +39,9 @@ def write_worked_plan(book: Any, style: Styles) -> None:
         look = style(role, _FORMATS.get(line.unit) or number_format(line), align="right")
         sheet.put(row, _LABEL, line.label, style("result" if role == "result" else "text"))
         if isinstance(line, Step):
+            sheet.put(row, _READABLE, None, style("text"))
             formula = calculate(row, _VALUE, line.formula, look)
-            sheet.put(row, _FORMULA, f"={formula}", style("working", indent=1))
+            sheet.put(row, _FORMULA, f"={formula}", style("working", align="left", indent=2))
         else:
             sheet.put(row, _VALUE, values[line], look)
         if line.unit is Unit.BYTES:

@@ -1,0 +1,49 @@
+"""Whole plans in the slower stand-ins for Excel."""
+
+import subprocess
+import sys
+
+import pytest
+import xlsxwriter
+
+from tests.engines import ENGINES
+from tests.plans import SAMPLES
+from tests.sheets import differences
+
+pytestmark = pytest.mark.stand_in
+
+# These engines take minutes over the spare rows and months, which repeat the same formulas. Several
+# modules copy these limits as they load, so the build is a program of its own.
+BUILD_SMALL = """
+import sys, xlfuncs.plan.inputs as inputs
+inputs.MOST_MONTHS = 12
+from xlfuncs.cli import main
+from xlfuncs.plan import typed
+from xlfuncs.plan.forecast import dated_use
+typed.SPARE_JOBS = typed.SPARE_CONTAINERS = typed.SPARE_CHANGES = dated_use.SPARE_DEMANDS = 2
+sys.exit(main(["build", sys.argv[1], "-o", sys.argv[2]]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("plan", "engine"),
+    [
+        ("year", "pyOpenVBA"),
+        ("year", "formulon win-365-de_DE"),
+        ("quarter", "formulon win-365-fr_FR"),
+    ],
+)
+def test_every_stored_value_is_what_the_engine_calculates(tmp_path, plan, engine):
+    path = tmp_path / "plan.xlsx"
+    subprocess.run(
+        [sys.executable, "-c", BUILD_SMALL, SAMPLES / plan, path], check=True, cwd=SAMPLES.parents[1]
+    )
+    # Engines differ in a power's last digit, which at terabytes can round up to another byte.
+    assert differences(path, ENGINES[engine](path), within=lambda value: abs(value) > 1e9) == []
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_planted_value_is_caught(tmp_path, engine):
+    with xlsxwriter.Workbook(tmp_path / "planted.xlsx") as book:
+        book.add_worksheet().write_formula("A1", "=1+1", None, 999)
+    assert differences(book.filename, ENGINES[engine](book.filename)) == [(("Sheet1", 1, 1), 999, 2)]
