@@ -33,6 +33,13 @@ def _cells(path):
     return {*(cell for cell, value in stored(path).items() if value != ""), *formulas(path)}
 
 
+def _as_array_formula(cell):
+    """formulon lacks INDEX(array,0), by which an ordinary cell works out an array."""
+    start, address, formula = cell.groups()
+    formula, count = re.subn(rb"MATCH\((1|TRUE),INDEX\(([^,]*),0\),0\)", rb"MATCH(\1,\2,0)", formula)
+    return b'%s t="array" ref="%s">%s' % (start, address, formula) if count else cell[0]
+
+
 def by_formulon(path, language=LANGUAGES[0], spilled=None):
     import formulon  # It takes seconds to load.
 
@@ -42,7 +49,9 @@ def by_formulon(path, language=LANGUAGES[0], spilled=None):
         name = formulon.ErrorCode(value.error_code).name
         return _FORMULON_ERRORS.get(name, f"#{name}!")
 
-    def readable(xml):  # It knows an optional parameter only as Excel shows it.
+    def readable(xml):
+        xml = re.sub(rb'(<c r="(\w+)"[^>]*><f)>([^<]*)', _as_array_formula, xml)
+        # It knows an optional parameter only as Excel shows it.
         return re.sub(rb"_xlop\.(\w+)", rb"[_xlpm.\1]", xml)
 
     with TemporaryDirectory() as folder:

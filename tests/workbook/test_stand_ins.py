@@ -1,5 +1,6 @@
 """Whole plans in the slower stand-ins for Excel."""
 
+import re
 import subprocess
 import sys
 
@@ -25,6 +26,11 @@ sys.exit(main(["build", sys.argv[1], "-o", sys.argv[2]]))
 """
 
 
+def without_marks(value):
+    """Figures in a sentence take the decimal and grouping marks of Excel's language."""
+    return re.sub(r"(?<=\d)[.,\s](?=\d)", "|", value) if isinstance(value, str) else value
+
+
 @pytest.mark.parametrize(
     ("plan", "engine"),
     [
@@ -39,7 +45,8 @@ def test_every_stored_value_is_what_the_engine_calculates(tmp_path, plan, engine
         [sys.executable, "-c", BUILD_SMALL, SAMPLES / plan, path], check=True, cwd=SAMPLES.parents[1]
     )
     # Engines differ in a power's last digit, which at terabytes can round up to another byte.
-    assert differences(path, ENGINES[engine](path), within=lambda value: abs(value) > 1e9) == []
+    found = differences(path, ENGINES[engine](path), within=lambda value: abs(value) > 1e9)
+    assert [each for each in found if without_marks(each[1]) != without_marks(each[2])] == []
 
 
 @pytest.mark.parametrize("engine", ENGINES)
