@@ -184,6 +184,13 @@ def test_a_sample_of_keys_counts_the_distinct_ones(monkeypatch):
     assert (set(counts.counts.values()), counts.growth) == ({2}, 0)
 
 
+def test_a_common_key_counts_though_the_sample_misses_it(files, monkeypatch):
+    job = files("CREATE TABLE t (n int); CREATE INDEX ON t (n)", lines([*range(2000), *[-1] * 18_000]))
+    monkeypatch.setattr(keys, "_MOST_KEYS", 200)
+    # 2,000 entries of 20 bytes, and 18,000 row addresses of 6, against 20,000 entries.
+    assert origins(*job)["btree_factor"].value == pytest.approx(148 / 400, rel=0.05)
+
+
 def test_a_sample_of_rows_stands_for_the_whole_file(files, monkeypatch):
     monkeypatch.setattr(table, "_WHOLE_BATCHES", 4)
     found = origins(*files("CREATE TABLE t (a text)", lines(["x" * 200] * 5000 + ["x" * 1000] * 5000)))

@@ -9,6 +9,7 @@ import pytest
 
 from tests.plans import write_plan
 from tests.systems.postgres.predicting import origins, results
+from xlfuncs.errors import FileError
 from xlfuncs.files import stream
 from xlfuncs.files.references import FileCache
 from xlfuncs.systems.postgres.copy import text
@@ -98,6 +99,17 @@ def test_a_bad_row_in_a_dump_has_its_line_and_spoils_one_table(cli, tmp_path):
     status, _, err = cli("size", tmp_path / "jobs.csv")
     assert (status, err.count("must be")) == (2, 1)
     assert f"dump.sql, line {line}: state must be of type status, not 'old'" in err
+
+
+def test_a_dump_of_the_data_goes_with_one_of_the_schema(tmp_path):
+    (tmp_path / "schema.sql").write_text("CREATE TABLE a (x int, y bigint); CREATE TABLE b (x int)")
+    (tmp_path / "data.sql").write_text(
+        "--\n-- PostgreSQL database dump\nCOPY public.a (y) FROM stdin;\n1\n\\.\n"
+    )
+    cells = {"ddl": "schema.sql", "data": "data.sql"}
+    assert origins(tmp_path, cells | {"table": "a"})["data_bytes"].value == 8
+    with pytest.raises(FileError, match=r"has no COPY of public\.b"):
+        origins(tmp_path, cells | {"table": "b"})
 
 
 def test_a_folder_pairs_each_table_with_its_file(cli, tmp_path):

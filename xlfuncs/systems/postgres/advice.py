@@ -72,7 +72,9 @@ def _wal(uses: list[JobUse]) -> Finding:
         f"Its {format_bytes(largest.value(Load.wal_size))} of WAL is what the load writes, which an archive, "
         "a lagging replica or a slot must hold. With none of those, pg_wal stays near max_wal_size."
     )
-    floors = [use for use in uses if use.value(Load.wal_is_floor)]
+    floors = [
+        use for use in uses if use.value(Load.wal_is_floor) and use.value(Load.wal_size) >= _WORTH_BYTES
+    ]
     if kept := [use.job.name for use in floors if use.job.inputs["index_build"] == DURING]:
         text += (
             f" The WAL of {listed(kept)} is a floor: after each checkpoint, kept indexes log again every "

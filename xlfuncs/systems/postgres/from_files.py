@@ -84,9 +84,9 @@ def _measure(
     if source == "data" and not _is_dump(files, source) and path != files.path("ddl"):
         return cache.once(measure_data, path, table, options, cache.progress)
     names = _schema(files, source)
-    if str(table) not in map(str, names.copies.values()):
+    if str(table) not in names.copies.values():
         if source == "data" and names is not schema:
-            raise FileError(f"{files.cells[source]}: has no COPY of {table} after its CREATE TABLE")
+            raise FileError(f"{files.cells[source]}: has no COPY of {table}")
         return None, ""
     measured = cache.once(measure_dump, path, names, schema, options, cache.progress)[str(table)]
     if isinstance(measured, FileError):

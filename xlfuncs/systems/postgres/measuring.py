@@ -45,11 +45,11 @@ def measure_dump(
 ) -> dict[str, MeasuredTable | FileError]:
     """Every table, in one pass. `names` is the dump's own schema, and `schema` the one that it fills."""
     tables = {str(table): table for table in schema.tables if not table.problem}
-    last_copy = {str(table): line for line, table in names.copies.items()}
+    last_copy = {name: line for line, name in names.copies.items()}
     meters: dict[str, TableMeter] = {}
     results: dict[str, MeasuredTable | FileError] = {}
     for statement in statements(path, options.encoding, report):
-        name = str(names.copies.get(statement.line))
+        name = names.copies.get(statement.line, "")
         if not statement.rows or name not in tables or name in results:
             continue
         try:

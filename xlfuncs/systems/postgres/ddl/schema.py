@@ -29,8 +29,8 @@ class Schema:
         self._types: dict[str, Column] = {}
         self._search_path = "public"
         self._subject: Table | None = None
-        self.copies: dict[int, Table] = {}
-        """The table that each COPY fills, by its line."""
+        self.copies: dict[int, str] = {}
+        """The full name of the table that each COPY fills, by its line."""
         self.warnings: list[str] = []
 
     @property
@@ -90,9 +90,11 @@ class Schema:
                     table.indexes = [index for index in table.indexes if index.name not in names]
             case ["set", "search_path", _, str(first), *_]:
                 self._search_path = name_of(first.strip("'"))
-            case ["copy", *rest] if statement.rows and (table := self._find(rest)):
-                self.copies[statement.line] = table
-                table.has_copy, table.indexes_before_copy = True, len(table.indexes)
+            case ["copy", str(name), *_] if statement.rows:
+                table = self._find([name])
+                self.copies[statement.line] = str(table or ".".join(self._key(name)))
+                if table:
+                    table.has_copy, table.indexes_before_copy = True, len(table.indexes)
             case ["insert", "into", *rest] if table := self._find(rest):
                 table.has_inserts = True
             case ["refresh", "materialized", "view", str(name), *_]:

@@ -21,7 +21,7 @@ _ARCHIVE = b"PGDMP"
 _DUMP_HEADING = re.compile(rb"\s*+(?:--\s++)?-- PostgreSQL database (?:cluster )?dump\s")
 _DUMP_ENCODING = re.compile(rb"^SET client_encoding = '(\w+)'", re.MULTILINE)
 
-_COMMENT = r"--[^\n]*+ | /\*(?:/\*.*?\*/|.)*?\*/ | \\[^\n]*+"  # The last is a command of psql's own.
+_COMMENT = r"--[^\r\n]*+ | /\*(?:/\*.*?\*/|.)*?\*/ | \\[^\n]*+"  # The last is a command of psql's own.
 _STRING = r"""
     (?<=[eE])(?<!\w\w)'(?:[^'\\]++|\\.|'')*+' | '(?:[^']++|'')*+'
     | (?<!\w)\$(?P<tag>(?:[^\W\d]\w*+)?)\$.*?\$(?P=tag)\$

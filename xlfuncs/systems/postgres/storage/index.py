@@ -165,7 +165,7 @@ class IndexMeter:
 
     def _repeats(self) -> Counter[tuple[int, int]]:
         repeats: Counter[tuple[int, int]] = Counter()
-        if self._counts and max(self._counts.counts.values(), default=0) + self._counts.one_in > 2:
+        if self._counts and self._counts.has_repeats:
             counts = self._counts.counts
             parts = zip(*(key.split(SEPARATOR, len(self._keys) - 1) for key in counts), strict=True)
             columns = [cells_of(column, texts) for column, texts in zip(self._keys, parts, strict=True)]

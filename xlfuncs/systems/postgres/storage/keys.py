@@ -50,6 +50,11 @@ class KeyCounts:
         self._distinct.append(len(self.counts) * self.one_in)
 
     @property
+    def has_repeats(self) -> bool:
+        """A few very common keys may be missing from the counts, and show only as a lack of others."""
+        return max(self.counts.values(), default=0) > 1 or self._distinct[-1] < 0.97 * self._rows[-1]
+
+    @property
     def growth(self) -> float:
         """The power of the rows that the distinct keys grew with, over the second half of the file."""
         half = self._rows[-1] / 2

@@ -45,6 +45,7 @@ class TableMeter:
         self._keys = {name for index in table.btrees for name in index.keys}
         self._rows = self._characters = self._batches = self._sampled_characters = 0
         self._random = Random(0)
+        self._file = layout.file
 
     def read(self, layout: Layout, pieces: Iterable[str], line: int) -> None:
         reader = RowReader(layout, self._keys)
@@ -72,7 +73,12 @@ class TableMeter:
         means |= {
             name: totals[name] / self._sampled_characters * means["characters"] for name in _TOAST_TOTALS
         }
-        indexes = [index.result() for index in self._indexes]
+        try:
+            indexes = [index.result() for index in self._indexes]
+        except _BAD_VALUE as error:  # In a row that was not in the sample.
+            raise FileError(
+                f"{self._file}: an indexed value is not of its column's type ({error})"
+            ) from error
         return MeasuredTable(self._table, self._rows, means, self._heap.batch_pages, indexes, defaults)
 
     def _weight(self) -> int:
