@@ -103,7 +103,7 @@ def test_columns_that_the_file_leaves_out_get_their_defaults(files):
 
 def test_a_header_alone_is_no_rows_and_no_sample(files):
     job = files(PEOPLE, "id,name,born\n")
-    assert predict(*job)["table"] == 0
+    assert (predict(*job)["table"], origins(*job)["data"].remark) == (0, "It has no rows.")
     assert origins(*job, rows=10)["data_bytes"].value is None
 
 

@@ -41,20 +41,14 @@ def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
         remark = "Its rows are INSERT statements; dump it without --inserts." if table.has_inserts else ""
         found += [Origin("rows", None, DECLARED, place, remark or "Or name its rows' file in data.")]
         found += _widths(table, place, guess=False)
-    if (
-        table.has_copy
-        and table.indexes
-        and not table.indexes_before_copy
-        and files.path(source) == files.path(column)
-    ):
+    is_restore = table.has_copy and files.path(source) == files.path(column)
+    if is_restore and table.indexes and not table.indexes_before_copy:
         found.append(Origin("index_build", AFTER, DECLARED, place))
-    remarks = {column: list(cautions(table))}
-    remarks.setdefault(source, []).extend([warning] if warning else [])
-    return found + [
-        each
-        for name, texts in remarks.items()
-        for each in about_file(name, files.cells[name], DECLARED, texts)
-    ]
+    warnings = {column: list(cautions(table))}
+    warnings.setdefault(source, []).extend([warning] if warning else [])
+    for name, texts in warnings.items():
+        found += about_file(name, files.cells[name], DECLARED, texts)
+    return found
 
 
 def cautions(table: Table) -> Iterator[str]:

@@ -37,7 +37,8 @@ def measure_data(path: Path, table: Table, options: Options, report: Progress) -
     layout, _, header, warning = detect(start, table, str(path), options.null)
     meter = TableMeter(table, layout, options.fillfactor, options.version)
     meter.read(layout, chain([start[len(header) :]], text), 1 + header.count("\n"))
-    return meter.result(), warning
+    measured = meter.result()
+    return measured, warning if measured.rows else "it has no rows"
 
 
 def measure_dump(
