@@ -22,7 +22,7 @@ WORKBOOKS = {
     **{
         f"{folder}/{name}.xlsx": partial(write_template, name, as_of=AS_OF, force=True, udf=udf)
         for folder, udf in (("templates", False), ("templates/addin", True))
-        for name in TEMPLATES
+        for name in (("plan", "functions") if udf else TEMPLATES)
     },
     **{
         f"workbooks/{name}.xlsx": partial(_example, ROOT / "workbooks" / name)

@@ -1,9 +1,11 @@
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
+from xlfuncs import read_plan, size_plan, write_workbook
 from xlfuncs.cli import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -34,3 +36,16 @@ def today():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("xlfuncs.plan.doubts.today", lambda: date(2027, 1, 1))
         yield
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """Gives the workbook of a plan, which is written only once."""
+
+    @cache
+    def build(source, **options):
+        path = tmp_path_factory.mktemp("built") / "plan.xlsx"
+        write_workbook(size_plan(read_plan(source)), path, **options)
+        return path
+
+    return build

@@ -21,7 +21,10 @@ from xlfuncs.systems.neoview.transporter import (
     NEOVIEW_MAX_TRANSACTION,
     NEOVIEW_THREADS,
 )
+from xlfuncs.systems.other.planning import DAYS_TO_FULL, KEPT_BYTES, SPACE_COST
 from xlfuncs.systems.other.sizes import FORMAT_BYTES, TO_BYTES
+from xlfuncs.systems.postgres.btree import PG_BTREE_BYTES, PG_SORT_BYTES
+from xlfuncs.systems.postgres.load import PG_HEAP_BYTES, PG_WAL_BYTES
 from xlfuncs.systems.teradata.field_bytes import MLOAD_FIELD_BYTES
 from xlfuncs.systems.teradata.multiload import (
     MLOAD_CHECKPOINTS,
@@ -32,6 +35,8 @@ from xlfuncs.systems.teradata.multiload import (
     MLOAD_PERM_BYTES,
     MLOAD_WORK_BYTES,
 )
+from xlfuncs.systems.teradata.storage import TD_NUSI_BYTES, TD_ROW_BYTES, TD_TABLE_BYTES, TD_USI_BYTES
+from xlfuncs.systems.teradata.tpump import TPUMP_LOG_BYTES
 from xlfuncs.version import __version__
 
 __all__ = [
@@ -40,7 +45,9 @@ __all__ = [
     "COLD_NEW_STORES",
     "COLD_PREALLOC",
     "COLD_RUNS_LEFT",
+    "DAYS_TO_FULL",
     "FORMAT_BYTES",
+    "KEPT_BYTES",
     "MLOAD_CHECKPOINTS",
     "MLOAD_ERROR_BYTES",
     "MLOAD_FIELD_BYTES",
@@ -56,24 +63,40 @@ __all__ = [
     "NEOVIEW_PT_VALID",
     "NEOVIEW_REASON",
     "NEOVIEW_THREADS",
+    "PG_BTREE_BYTES",
+    "PG_HEAP_BYTES",
+    "PG_SORT_BYTES",
+    "PG_WAL_BYTES",
     "SIZING_EXPLAIN",
+    "SPACE_COST",
     "STAGING_BYTES",
     "STAGING_COMMAND",
     "STAGING_NEEDED",
     "STAGING_READERS",
     "STAGING_TEMPSPACE",
+    "TD_NUSI_BYTES",
+    "TD_ROW_BYTES",
+    "TD_TABLE_BYTES",
+    "TD_USI_BYTES",
     "TO_BYTES",
+    "TPUMP_LOG_BYTES",
     "FileError",
     "SizingError",
     "__version__",
+    "compare_plans",
     "read_plan",
     "size_plan",
+    "update_plan",
+    "write_comparison",
     "write_workbook",
 ]
 
 if TYPE_CHECKING:
+    from xlfuncs.joblist.updating import update_plan
     from xlfuncs.joblist.whole_plan import read_plan
+    from xlfuncs.plan.next_month.comparing import compare_plans
     from xlfuncs.plan.sizing import size_plan
+    from xlfuncs.workbook.comparison.writing import write_comparison
     from xlfuncs.workbook.writing import write_workbook
 else:
     # Loaded on first use, so that Excel and `xlfuncs calc` do not wait for them.
@@ -81,13 +104,12 @@ else:
         "read_plan": "joblist.whole_plan",
         "size_plan": "plan.sizing",
         "write_workbook": "workbook.writing",
+        "update_plan": "joblist.updating",
+        "compare_plans": "plan.next_month.comparing",
+        "write_comparison": "workbook.comparison.writing",
     }
 
     def __getattr__(name: str) -> object:
-        for vendor in import_module("xlfuncs.catalogue").VENDORS:
-            for function in vendor.published:
-                if function.__name__ == name:
-                    return function
         if name not in _MODULES:
             raise AttributeError(f"module 'xlfuncs' has no attribute {name!r}")
         return getattr(import_module(f"xlfuncs.{_MODULES[name]}"), name)

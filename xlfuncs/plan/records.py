@@ -125,6 +125,7 @@ def orders(forecast: Forecast) -> tuple[Order, ...]:
         budget.order_by.value,
         budget.due.value,
         ledger.cases["expected"].order.value,
+        budget.late.value,
         strict=True,
     )
     found = (
@@ -133,9 +134,9 @@ def orders(forecast: Forecast) -> tuple[Order, ...]:
             from_serial(order_by),
             from_serial(due),
             int(size),
-            order_by < forecast.horizon.as_of.value,
+            late > 0,
         )
-        for container, order_by, due, size in rows
+        for container, order_by, due, size, late in rows
         if order_by != BLANK
     )
     return tuple(sorted(found, key=lambda order: order.order_by))

@@ -30,7 +30,9 @@ def findings(
         for place in dict.fromkeys((demand.container, demand.lasts) for demand in use.sized.demands):
             users[place].append(use)
     row_of = {container.name: row for row, container in enumerate(plan.containers)}
-    first_orders = {order.container: order for order in reversed(orders)}
+    late: dict[str, list[Order]] = defaultdict(list)
+    for order in orders:
+        late[order.container] += [order] * order.is_late
     in_busiest_wave = general.busiest_waves(forecast)
     usages: list[Usage] = []
     found: list[Finding] = []
@@ -46,7 +48,7 @@ def findings(
             users[name, Lasts.KEPT],
         )
         usages.append(usage)
-        found += general.on_space(usage, now.usable.value[row], first_orders.get(name))
+        found += general.on_space(usage, now.usable.value[row], late[name])
         found += general.on_peak(usage, forecast.drivers.wave.value[row], in_busiest_wave.get(row + 1, {}))
         found += general.on_keeping(usage)
     for use in uses:

@@ -1,7 +1,7 @@
 """The findings that hold for any system."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage, listed
@@ -14,10 +14,11 @@ from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.verdicts import METERED, SHORT_NOW, UNKNOWN
 
 
-def on_space(usage: Usage, usable_now: float, first_order: Order | None) -> Iterator[Finding]:
+def on_space(usage: Usage, usable_now: float, late: Sequence[Order]) -> Iterator[Finding]:
     sized = usage.sized
     if sized.verdict == UNKNOWN:
-        text = f"It needs {usage.amount(sized.need)}, but its free space is not given. Enter it as free in the capacity table."
+        need = usage.amount(sized.need)
+        text = f"It needs {need}, but its free space is not given. Enter it as free in the capacity table."
         yield usage.finding(ACTION, "free-unknown", text)
     elif sized.shortfall and sized.verdict == SHORT_NOW:
         at_once, in_all = usage.exactly(usage.need_now - usable_now), usage.exactly(sized.shortfall)
@@ -34,10 +35,14 @@ def on_space(usage: Usage, usable_now: float, first_order: Order | None) -> Iter
             f"It runs out {usage.when}{filled}. It lacks {usage.exactly(sized.shortfall)} to last the plan."
         )
         yield usage.finding(ACTION, "short-later", text)
-    if first_order and first_order.is_late:
+    if late:
+        lead = usage.typed.lead_days
+        why = (
+            f"with {lead:,.0f} days' lead it had to be placed by {late[0].order_by}" if lead else "it is full"
+        )
         text = (
-            f"Its first order, of {usage.amount(first_order.size)}, is late: with {usage.typed.lead_days:,.0f} days' "
-            f"lead it was needed by {first_order.order_by}. Order now, and free space or put off loads until it comes."
+            f"An order of {usage.amount(sum(order.size for order in late))} is late: {why}. Order now, and "
+            "free space or put off loads until it comes."
         )
         yield usage.finding(ACTION, "order-late", text)
     if sized.total_cost is None and sized.verdict != UNKNOWN:
@@ -89,8 +94,8 @@ def on_keeping(usage: Usage) -> Iterator[Finding]:
         endless = {use.job.name for use in usage.keeping if _keeps_for_ever(use, usage.sized.container)}
         if names := [driver.job for driver in usage.sized.drivers if driver.job in endless]:
             text = (
-                f"We assume that what {listed(names)} load{'s' * (len(names) == 1)} is kept for ever. If old data "
-                "is purged give keep_days, and for a full refresh set replaces; the shortfall may then be smaller."
+                f"We assume that the data of {listed(names)} is kept for ever. If old data is purged give "
+                "keep_days, and for a full refresh set replaces; the shortfall may then be smaller."
             )
             yield usage.finding(ACTION, "kept-for-ever", text)
 

@@ -100,15 +100,16 @@ class Answer:
         day = add("day", least(days))
         row = add("row", position(day, days))
         container = add("container", forecast.ledger.container.at(row))
-        size = add("size", forecast.ledger.cases["expected"].order.at(row))
+        late = add("what is late", forecast.budget.late_in_all.at(container))
+        size = add("size", if_(late > 0, late, forecast.ledger.cases["expected"].order.at(row)))
         what = joined(
             "Order ",
             size_text(size, forecast.containers.unit.at(container), up=True),
             " for ",
             start_of(forecast.containers.name.at(container), _LONGEST_NAME),
         )
-        when = if_(day < forecast.horizon.as_of, " now: that order is late, as it was needed by ", " by ")
-        return if_(self.orders > 0, joined(what, when, date_text(day), "."), BLANK)
+        when = if_(late > 0, " now: that order is already late.", joined(" by ", date_text(day), "."))
+        return if_(self.orders > 0, joined(what, when), BLANK)
 
     def _cost(self) -> Expr:
         totals = self._forecast.budget.cases["expected"]

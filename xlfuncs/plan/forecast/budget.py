@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from xlfuncs.calc.expression import any_of, if_, rounded
-from xlfuncs.calc.formulas import count, count_where, is_number, least, total, total_where
+from xlfuncs.calc.expression import all_of, any_of, if_, rounded
+from xlfuncs.calc.formulas import count, count_where, is_number, least, or_zero, total, total_where
 from xlfuncs.calc.table import BLANK, Column, Figure, Figures
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.demands import Containers
 from xlfuncs.plan.forecast.first_excess import FirstExcess
-from xlfuncs.plan.forecast.horizon import Horizon
+from xlfuncs.plan.forecast.horizon import MONTHS, Horizon
 from xlfuncs.plan.forecast.ledger import Ledger
 from xlfuncs.plan.forecast.outcomes import Outcomes
 from xlfuncs.plan.verdicts import UNKNOWN
@@ -42,6 +42,12 @@ class Budget:
         self.order_by = ledger.add(
             "Order by", if_(expected.order > 0, self.due - lead_days, BLANK), Unit.DATE
         )
+
+        # A container that is past full has missed its order, even with no lead time.
+        overdrawn = all_of(first_order, or_zero(outcomes.now.usable.at(container)) < 0)
+        late = if_(expected.order > 0, any_of(self.order_by < horizon.as_of, overdrawn), False)
+        self.late = ledger.add("Of the order, what is late", if_(late, expected.order, 0), Unit.BYTES)
+        self.late_in_all = outcomes.add("Late orders in all", total(self.late.in_blocks(MONTHS)), Unit.BYTES)
 
         in_month = (ledger.month.cells, "=", horizon.months.number)
         self.monthly = horizon.months.add(

@@ -28,18 +28,21 @@ from xlfuncs.plan.forecast.schedule import Schedule, runs_up_to
 from xlfuncs.plan.forecast.use import Case
 from xlfuncs.plan.growth import grown, runs_worth
 from xlfuncs.plan.inputs import WAVES
+from xlfuncs.plan.system import Lasts
 
 SPARE_DEMANDS = 60
 
 
 class SortedDemands(Table):
-    """The demands that are `chosen`, by container and then by `group`, a whole number up to WAVES."""
+    """The demands that last alike, by container and then by `group`, a whole number up to WAVES."""
 
-    def __init__(self, title: str, demands: Demands, chosen: Expr, group: Expr) -> None:
+    def __init__(self, title: str, demands: Demands, lasts: Lasts, group: Expr) -> None:
         rows = demands.height + 1
+        chosen = demands.wave.equals(KEPT_WAVE) if lasts is Lasts.KEPT else demands.wave.differs(KEPT_WAVE)
+        possible = sum(sizes.table.height for sizes, demand in demands.blocks if demand.lasts is lasts)
         key = (demands.container * (WAVES + 1) + group) * rows + demands.number
         self.keys = demands.add(f"{title}: sort key", if_(chosen, key, BLANK), Unit.COUNT)
-        super().__init__(title, len(self.keys.cells.value.ascending) + SPARE_DEMANDS)
+        super().__init__(title, max(1, min(possible, len(self.keys.cells.value.ascending) + SPARE_DEMANDS)))
         self.live = self.add("In use", self.number <= count(self.keys.cells))
         self.key = self.add("Sort key", nth_least(self.keys.cells, self.number), Unit.COUNT)
         self._demand = self.add("Demand", remainder(self.key, rows))
@@ -65,7 +68,7 @@ class SortedDemands(Table):
 
 class RunDemands(SortedDemands):
     def __init__(self, demands: Demands, schedule: Schedule) -> None:
-        super().__init__("Space while jobs run", demands, demands.wave.differs(KEPT_WAVE), demands.wave)
+        super().__init__("Space while jobs run", demands, Lasts.RUN, demands.wave)
         self.wave = self.of_demand(demands.wave)
         same = all_of(self.container.equals(self.container.above), self.wave.equals(self.wave.above))
         self.continues = self.add("Same wave as the row above", same, idle=False)
@@ -95,7 +98,7 @@ class RunDemands(SortedDemands):
 
 class KeptDemands(SortedDemands):
     def __init__(self, demands: Demands, schedule: Schedule) -> None:
-        super().__init__("Space that is kept", demands, demands.wave.equals(KEPT_WAVE), demands.grows)
+        super().__init__("Space that is kept", demands, Lasts.KEPT, demands.grows)
         same = all_of(self.container.equals(self.container.above), self.grows.equals(self.grows.above))
         self.continues = self.add("Same total as the row above", same, idle=False)
         self.clock, self.tick, self.origin, self.stop, self.worst, self.runs_before, self.room = map(

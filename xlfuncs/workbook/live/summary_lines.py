@@ -51,13 +51,16 @@ class ContainerLines(Table):
         by_month, orders = forecast.ledger.cases["expected"], forecast.budget.order_by
         before = count_where((forecast.ledger.container.cells, "=", row), (by_month.owned.cells, "=", 0))
         first = self.add("Row of its first order", if_(short, (row - 1) * MONTHS + before + 1, BLANK))
+        late = self.add("Late orders", forecast.budget.late_in_all.at(row), Unit.BYTES)
         order_by = self.add("Order by", if_(short, orders.at(first), BLANK), Unit.DATE)
         self.order_by = self.add(
             "Order by, or late",
-            if_(short, if_(order_by < forecast.horizon.as_of, "now (late)", order_by), BLANK),
+            if_(short, if_(late > 0, "now (late)", order_by), BLANK),
             Unit.DATE,
         )
-        self.first_order = self._size("First order", if_(short, by_month.order.at(first), BLANK), up=True)
+        self.first_order = self._size(
+            "First order", if_(short, if_(late > 0, late, by_month.order.at(first)), BLANK), up=True
+        )
         self.shortfall = self._size("Shortfall", if_(short, outcomes.shortfall.at(row), BLANK), up=True)
         self.to_buy = self._size("To buy", if_(short, outcomes.to_buy.at(row), BLANK), up=True)
         unknown = if_(self.verdict.equals(UNKNOWN), UNKNOWN, "no price")
@@ -167,7 +170,7 @@ class Tasks(Table):
             "What",
             first_of(
                 [
-                    (order_by < forecast.horizon.as_of, "Order now: it is late"),
+                    (if_(is_order, budget.late.at(row) > 0, False), "Order now: it is late"),
                     (is_order, "Order"),
                     (unknown, "Measure the free space"),
                 ],

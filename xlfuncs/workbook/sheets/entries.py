@@ -20,8 +20,10 @@ from xlfuncs.workbook.sheet import qualified
 from xlfuncs.workbook.styles import ALARM, CAUTION, DAY, INPUT_TAB, MONEY, TEXT, WHOLE, number_format
 from xlfuncs.workbook.validation import validation
 
-_PAGE_WIDTH, _FEWEST_PRINTED_ROWS = 215, 20
+_PAGE_WIDTH, _FEWEST_PRINTED_ROWS = 190, 20
+_LABEL_LINES = 4
 _WIDTHS = {Unit.DATE: 11, Unit.ROWS: 14, Unit.ADDRESSES: 13}
+_DAYS = "[<100]General;#,##0"
 _ANSWER_WIDTHS = {"check": 20, "row": 8, "verdict": 11, "unit": 10}
 _BLANK_MEANS = {
     "target_container": "the same",
@@ -97,7 +99,7 @@ class EntryWriter:
         sheet.put(LABEL_ROW, at, label, sheet.style("label", text_wrap=True, left=1, left_color="white"))
         sheet.put(HEADER_ROW, at, name, sheet.style("header"))
         # The filter's button takes the heading's last two characters.
-        width = sheet.column_widths[at] = max(width, len(name) + 2)
+        width = sheet.column_widths[at] = max(width, len(name) + 2, len(label) // _LABEL_LINES)
         grouped = at > self.entry.columns.index(self.entry.answers[-1])
         sheet.page.set_column(at, at, width, None, {"level": int(grouped)})
 
@@ -129,6 +131,7 @@ class EntryWriter:
             look: dict[str, Any] = {"text_wrap": True, "align": "left"}
             numbers = "" if name == "note" else TEXT
         else:
+            numbers = _DAYS if line.unit is Unit.DAYS else numbers
             width, look = _WIDTHS.get(line.unit, 10), {"align": "right"}
         self._heading(name, self._label(name, line), max(width, 20 if name in ("job", "note") else 0))
         styles = {
@@ -165,7 +168,7 @@ class EntryWriter:
             numbers.append(
                 (size, self.sheet.style(role, WHOLE if row.counts_addresses else "General", align="right"))
             )
-            units.append((unit, self.sheet.style("given", align="left")))
+            units.append((unit, self.sheet.style("given", align="left", indent=1)))
         self._heading(name, self._label(name, line), 11)
         self._heading(unit_column(name), "Its unit", 10)
         self._fill(name, numbers)
