@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from tests.plans import QUARTER
 from xlfuncs import read_plan, size_plan, write_workbook
 from xlfuncs.cli import main
 
@@ -49,3 +50,8 @@ def built(tmp_path_factory):
         return path
 
     return build
+
+
+@pytest.fixture(scope="session")
+def quarter(built):
+    return built(QUARTER)

@@ -2,16 +2,22 @@
 
 import re
 
-from xlfuncs.calc.model import Constant, Step, lines_behind
+from xlfuncs.calc.model import Constant, Step
 from xlfuncs.calc.spelling import spell_value
 from xlfuncs.catalogue import FUNCTIONS, SYSTEMS, VENDORS
 from xlfuncs.explain import symbols
-from xlfuncs.plan.outlook import RESULTS
-from xlfuncs.systems.informix.onutil import FIRST_CHUNK
+from xlfuncs.plan.forecast.assumptions import ASSUMPTIONS
 
-_JOB_LINES = [line for system in SYSTEMS.values() for line in system.lines]
-_FUNCTION_LINES = [line for function in FUNCTIONS.values() for line in function.lines]
-_LINES = list(dict.fromkeys([*_JOB_LINES, *_FUNCTION_LINES, FIRST_CHUNK, *lines_behind(RESULTS)]))
+_VENDORS = {vendor.name: vendor for vendor in VENDORS}
+
+
+def _lines(name):
+    vendor = _VENDORS[name]
+    reserves = [
+        each.reserve for system in vendor.systems for each in system.demands if each.reserve is not None
+    ]
+    models = [*vendor.systems, *vendor.functions]
+    return list(dict.fromkeys([*(line for model in models for line in model.lines), *reserves]))
 
 
 def _table(header, rows):
@@ -43,64 +49,65 @@ def arguments():
 
 
 def systems():
-    def names(lines):
-        return ", ".join(
-            f"`{line.name}`" + ("" if line.default is None else f"={spell_value(line.default)}")
-            for line in lines
-        )
-
     rows = [
         (
-            f"`{system.name}`",
-            names(line for line in system.inputs if line.default is None),
-            names(line for line in system.inputs if line.default is not None),
-            system.unit,
+            ", ".join(f"`{name}`" for name in (system.name, *system.other_names)),
+            ", ".join(f"`{line.name}`" for line in system.inputs if line.default is None) or "None",
+            *(
+                ", ".join(f"`{each.role}`" for each in system.demands if each.lasts == lasts)
+                for lasts in ("run", "kept")
+            ),
         )
         for system in SYSTEMS.values()
     ]
-    return _table(["System", "Required", "Optional, with default", "Counts"], rows)
+    return _table(["System", "Required inputs", "Demands for the run", "Demands that are kept"], rows)
 
 
-def steps():
-    models = {}
-    for line in _LINES:
+def inputs(name):
+    """An input that several of the vendor's systems define alike stands once."""
+    systems, users = _VENDORS[name].systems, {}
+    for system in systems:
+        for line in system.inputs:
+            default = "Required" if line.default is None else spell_value(line.default)
+            users.setdefault((f"`{line.name}`", line.help, default), []).append(f"`{system.name}`")
+    if len(systems) == 1:
+        return _table(["Input", "Meaning and rule", "Default"], users)
+    rows = ((*row, "All" if len(names) == len(systems) else ", ".join(names)) for row, names in users.items())
+    return _table(["Input", "Meaning and rule", "Default", "Systems"], rows)
+
+
+def formulas(name):
+    lines, models = _lines(name), {}
+    sources = list(dict.fromkeys(line.source for line in lines if line.source))
+
+    def whose(line):
+        if not line.source:
+            return "Ours"
+        return f"[{sources.index(line.source) + 1}]{', as we read it' if line.assumes else ''}"
+
+    for line in lines:
         if isinstance(line, Step):
-            models.setdefault(line.owner.__doc__.rstrip("."), []).append(line)
-    return "\n".join(
-        f"### {model}\n\n"
-        + _table(
-            ["Step", "Formula", "Whose"],
-            ((step.label, f"`{step.name} = {symbols(step)}`", _whose(step)) for step in lines),
-        )
-        for model, lines in models.items()
-    )
+            row = line.label, f"`{line.name} = {symbols(line)}`", whose(line)
+            models.setdefault(line.owner.__doc__.splitlines()[0].rstrip("."), []).append(row)
+    constants = [(line.label, f"{line.value:,}", whose(line)) for line in lines if isinstance(line, Constant)]
+    blocks = [_table([model, "Formula", "Source"], rows) for model, rows in models.items()]
+    blocks += [_table(["Constant", "Value", "Source"], constants)] if constants else []
+    return "\n".join([*blocks, "".join(f"{number}. {source}\n" for number, source in enumerate(sources, 1))])
 
 
-def _whose(step):
-    return ("Vendor's, as we read it" if step.assumes else "Vendor's") if step.source else "Ours"
-
-
-def constants():
-    rows = (
-        (
-            line.label,
-            f"{line.value:,}",
-            ("Our assumption, based on " if line.assumes else "") + str(line.source),
-        )
-        for line in _LINES
-        if isinstance(line, Constant)
-    )
-    return _table(["Constant", "Value", "Source"], rows)
-
-
-def assumptions():
-    stated = {line.assumes: line.label for line in _LINES if line.assumes}
-    stated |= {text: topic for v in VENDORS for topic, texts in v.assumptions.items() for text in texts}
+def assumptions(name):
+    stated = {line.assumes: line.label for line in _lines(name) if line.assumes}
+    stated |= {text: topic for topic, texts in _VENDORS[name].assumptions.items() for text in texts}
     return _table(["Where", "We assume"], ((label, text) for text, label in stated.items()))
+
+
+def forecast_assumptions():
+    return "".join(f"- {text}\n" for text in ASSUMPTIONS)
 
 
 def with_current_tables(page):
     def fresh(match):
-        return f"{match[1]}{globals()[match[2]]()}{match[3]}"
+        table, *arguments = match[2].split()
+        return f"{match[1]}{globals()[table](*arguments)}{match[3]}"
 
-    return re.sub(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", fresh, page, flags=re.DOTALL)
+    return re.sub(r"(<!-- generated: ([\w ]+?) -->\n).*?(<!-- end -->)", fresh, page, flags=re.DOTALL)

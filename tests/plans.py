@@ -32,10 +32,10 @@ def write_plan(folder, jobs, capacity=(), changes=(), **settings):
     return folder
 
 
-def random_plan(folder, rng, count, containers=12):
+def random_plan(folder, rng, count, containers=12, systems=SYSTEMS):
     jobs = []
     for number in range(count):
-        system = rng.choice(list(SYSTEMS.values()))
+        system = SYSTEMS[rng.choice(list(systems))]
         places = [f"{system.unit} {n}" for n in range(containers // 2)]
         job = {"job": f"job {number}", "system": system.name, "container": rng.choice(places)}
         job |= {"target_container": rng.choice(places), "wave": rng.randint(1, 24)}

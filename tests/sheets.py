@@ -65,6 +65,21 @@ def rewritten(path, copy, change):
     return copy
 
 
+def shortened(path, folder):
+    """A copy with only the first rows of its working, which is slow to load and which no reader looks at."""
+    working = {
+        f"xl/worksheets/sheet{n}.xml"
+        for n, name in enumerate(CalamineWorkbook.from_path(path).sheet_names, 1)
+        if name in ("Steps", "Demands", "Forecast")
+    }
+
+    def cut(name, xml):
+        start, end = xml.find(b'<row r="8"'), xml.find(b"</sheetData>")
+        return xml[:start] + xml[end:] if name in working and start > 0 else xml
+
+    return rewritten(path, Path(folder) / f"short-{Path(path).name}", cut)
+
+
 def by_ironcalc(path):
     model = in_ironcalc(path)
     names = [sheet["name"] for sheet in model.get_worksheets_properties()]
@@ -121,10 +136,14 @@ def table(values, sheet, key):
 
 
 class Editor:
-    """Types into a workbook's tables. A row is known by its first cell; None is the next free one."""
+    """Types into a workbook's tables, to be read back but not recalculated.
+
+    A row is known by its first cell; None is the next free one.
+    """
 
     def __init__(self, path):
-        self.book = openpyxl.load_workbook(path)
+        with TemporaryDirectory() as folder:
+            self.book = openpyxl.load_workbook(shortened(path, folder))
 
     def type(self, sheet, name, /, **values):
         page = self.book[sheet]

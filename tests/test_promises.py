@@ -1,13 +1,17 @@
 """What other people's sheets and programs rely on. Add to it; never change what stands."""
 
 import inspect
+import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 import xlfuncs
+from tests.committed import ROOT
 from tests.plans import EXPECTED, QUARTER, SAMPLES, matching
+from tests.sheets import Editor
 from xlfuncs.catalogue import FUNCTIONS
 
 SIGNATURES = {
@@ -40,9 +44,25 @@ SIGNATURES = {
     "MLOAD_FIELD_BYTES": "(data_type)",
     "TO_BYTES": "(text)",
     "FORMAT_BYTES": "(bytes, binary=False)",
+    "TD_ROW_BYTES": "(data_bytes, variable_columns=0, presence_bits=0, partition_bytes=0, big_rows=True)",
+    "TD_TABLE_BYTES": "(rows, row_bytes, fallback=True, block_compression=1, amps=0)",
+    "TD_USI_BYTES": "(rows, key_bytes, fallback=True, partitioned=False)",
+    "TD_NUSI_BYTES": "(rows, key_bytes, distinct, amps, fallback=True, partitioned=False)",
+    "TPUMP_LOG_BYTES": "(statements_per_second, pack=20, checkpoint=15, minutes=60, dml_statements=1, "
+    "sql_statements=3, robust=True)",
+    "PG_HEAP_BYTES": "(rows, data_bytes, fillfactor=100)",
+    "PG_BTREE_BYTES": "(rows, key_bytes, distinct=None)",
+    "PG_WAL_BYTES": "(rows, data_bytes)",
+    "PG_SORT_BYTES": "(rows, key_bytes)",
+    "KEPT_BYTES": "(run_bytes, runs, growth_per_run=0, keep_runs=None)",
+    "DAYS_TO_FULL": "(usable, per_day, monthly_growth=0)",
+    "SPACE_COST": "(bytes, price, months=1, buy_in=0)",
     "SIZING_EXPLAIN": "(function, *arguments)",
     "read_plan": "(*paths, encoding=None)",
-    "size_plan": "(plan)",
+    "size_plan": "(plan, **settings)",
+    "update_plan": "(plan, *paths, as_of, encoding=None)",
+    "compare_plans": "(old, new)",
+    "write_comparison": "(comparison, path, *, force=False)",
     "write_workbook": "(sizing, path, *, force=False, udf=False)",
 }
 
@@ -62,8 +82,9 @@ def test_exports():
 
 def test_json_keys():
     answer = xlfuncs.size_plan(xlfuncs.read_plan(QUARTER)).as_dict()
-    job = "job system container target_container wave every_days note unit temporary kept"
+    job = "job system container target_container wave every_days note unit temporary kept demands"
     container = "container unit peak per_day need usable verdict shortfall runs_out cost"
+    container += " runs_out_is_exact total_cost months drivers"
     assert {key for row in answer["jobs"] for key in row} == {
         *job.split(),
         "processes",
@@ -72,15 +93,41 @@ def test_json_keys():
     }
     assert set(answer["containers"][0]) == set(container.split())
     assert set(answer["findings"][0]) == {"level", "job", "container", "message", "command", "code"}
+    top = "jobs containers findings orders budget total_cost total_is_floor cases settings warnings"
+    assert list(answer) == top.split()
+    assert set(answer["orders"][0]) == {"container", "order_by", "due", "size"}
+    assert set(answer["cases"]["high"]) == {"total_cost", "total_is_floor", "runs_out", "runs_out_is_exact"}
 
 
-def test_a_workbook_of_format_1_still_reads_whole():
-    plan = xlfuncs.read_plan(SAMPLES / "format-1.xlsx")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_workbook_of_each_format_still_reads_whole(version):
+    plan = xlfuncs.read_plan(SAMPLES / f"format-{version}.xlsx")
     answer = xlfuncs.size_plan(plan).as_dict()
     assert plan.warnings == ()
-    assert plan.jobs == xlfuncs.read_plan(QUARTER).jobs
+    original = xlfuncs.read_plan(QUARTER)
+    assert [replace(job, given=None) for job in plan.jobs] == [
+        replace(job, given=None) for job in original.jobs
+    ]
+    assert (plan.containers, plan.settings) == (original.containers, original.settings)
     for table in ("jobs", "containers"):
         assert matching(answer[table], EXPECTED[table]) == EXPECTED[table]
+
+
+def test_format_1_rebuilds_as_format_2(built):
+    rebuilt = built(SAMPLES / "format-1.xlsx")
+    assert xlfuncs.read_plan(rebuilt) == xlfuncs.read_plan(SAMPLES / "format-1.xlsx")
+    assert Editor(rebuilt).book.custom_doc_props["xlfuncs format"].value == 2
+
+
+def test_no_vendor_is_named_outside_its_folder():
+    vendors = re.compile(
+        r"teradata|multiload|mload|tpump|informix|neoview|postgres|fabasoft|\bcold\b|coo store", re.IGNORECASE
+    )
+    folders = ("calc", "files", "plan", "joblist", "scan", "workbook")
+    files = (path for folder in folders for path in (ROOT / "xlfuncs" / folder).rglob("*.py"))
+    assert [
+        (path.name, found) for path in files if (found := vendors.findall(path.read_text(encoding="utf-8")))
+    ] == []
 
 
 def test_importing_and_calc_load_no_heavy_library():

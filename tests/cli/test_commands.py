@@ -8,11 +8,15 @@ from pathlib import Path
 import pytest
 
 import xlfuncs
-from tests.plans import LOAD, QUARTER, write_plan
+from tests.committed import ROOT
+from tests.plans import LOAD, QUARTER, YEAR, write_plan
 from tests.sheets import stored
 
 
-@pytest.mark.parametrize("command", ["list", "calc", "size", "build", "template", "scan", "addin"])
+@pytest.mark.parametrize(
+    "command",
+    ["list", "calc", "size", "build", "update", "compare", "template", "scan", "add-functions", "addin"],
+)
 def test_help_has_an_example(cli, command):
     status, out, _ = cli(command, "--help")
     assert status == 0
@@ -57,10 +61,53 @@ def test_calc_refuses(cli, words, problems):
     assert all(problem in line for problem, line in zip(problems, err.splitlines(), strict=True))
 
 
-def test_size_shows_containers_then_findings_then_jobs(cli):
+def test_size_shows_the_answer_then_orders_containers_findings_and_jobs(cli):
     lines = [" ".join(line.split()) for line in cli("size", QUARTER).out.splitlines()]
-    assert lines[2] == "EDW_STAGE short now 2027-01-01 7.1 GB 6.0 GB 1.1 GB 0.50"
-    assert lines.index("To do") < lines.index("call_records multiload EDW_STAGE 1 4.7 GB 0 B")
+    assert lines[0] == "4 of 8 containers fall short by 31 Dec 2027."
+    shown = [
+        "2027-01-01 EDW_STAGE 2027-01-01 1.1 GB",
+        "EDW_STAGE short now 2027-01-01 7.1 GB 6.0 GB 1.1 GB 6.00",
+        "To do",
+        "invoice_lines multiload EDW_STAGE EDW_CORE 2 3.8 GB 2.0 GB",
+    ]
+    assert [line for line in lines if line in shown] == shown
+
+
+def test_set_overrules_the_plans_settings(cli):
+    answer = json.loads(cli("size", YEAR, "--json", "--set", "Headroom=0%", "--set", "months=2").out)
+    assert {key: answer["settings"][key] for key in ("as_of", "months", "until", "headroom")} == {
+        "as_of": "2027-01-01",
+        "months": 2,
+        "until": None,
+        "headroom": 0,
+    }
+    assert (answer["containers"][0]["need"], answer["warnings"]) == (59 * 100 * 10**9, [])
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("headrom=1", "did you mean headroom"),
+        ("headroom=5", "write it with a % sign"),
+        ("months=61", "months must be a whole number from 1 to 60"),
+        ("until=2026-01-01", "the setting until: until must not be before as_of"),
+        ("months", "write NAME=VALUE"),
+    ],
+)
+def test_a_bad_set_is_refused(cli, setting, words):
+    status, out, err = cli("size", YEAR, "--set", setting)
+    assert (status, out, words in err) == (2, "", True)
+
+
+def test_a_dated_plan_above_the_limit_is_sized_but_not_built(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("xlfuncs.plan.forecast.whole.MOST_DATED_JOBS", 0)
+    assert "EDW_STAGE runs out first, on 20 Mar 2027." in cli("size", YEAR).out
+    status, _, err = cli("build", YEAR, "-o", tmp_path / "out.xlsx")
+    assert (status, "column every_days: every_days uses dates" in err, list(tmp_path.iterdir())) == (
+        2,
+        True,
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,10 +120,10 @@ def test_size_shows_containers_then_findings_then_jobs(cli):
         ("neoview", 196_000_000),
     ],
 )
-def test_a_template_starts_with_the_vendors_example(cli, tmp_path, name, figure):
-    assert cli("template", name, "-o", tmp_path / "t.xlsx").status == 0
-    assert figure in [value for (_, row, _), value in stored(tmp_path / "t.xlsx").items() if row == 7]
-    assert cli("size", tmp_path / "t.xlsx").err == ""
+def test_a_template_starts_with_the_vendors_example(name, figure):
+    path = ROOT / f"templates/{name}.xlsx"
+    assert figure in stored(path, "Steps").values()
+    assert xlfuncs.read_plan(path).warnings == ()
 
 
 @pytest.fixture
@@ -92,7 +139,7 @@ def test_a_file_is_replaced_only_with_force(cli, old):
         f"error: {old}: already exists; add --force to replace it\n",
     )
     assert old.read_text() == "old"
-    assert cli("build", QUARTER, "-o", old, "--force").status == 0
+    assert cli("template", "functions", "-o", old, "--force").status == 0
     assert old.read_bytes().startswith(b"PK")
 
 
@@ -100,7 +147,7 @@ def test_a_file_is_replaced_only_with_force(cli, old):
     ("name", "words"), [("no/such/x.xlsx", "not written"), ("x.csv", "must end in .xlsx")]
 )
 def test_a_bad_output_path(cli, tmp_path, name, words):
-    status, _, err = cli("template", "cold", "-o", tmp_path / name)
+    status, _, err = cli("template", "functions", "-o", tmp_path / name)
     assert (status, words in err, list(tmp_path.iterdir())) == (2, True, [])
 
 
@@ -118,6 +165,7 @@ def test_a_failed_write_leaves_the_old_file_whole(cli, old, monkeypatch, step, f
         raise failure
 
     monkeypatch.setattr(Path, step, fail)
+    monkeypatch.setattr("xlfuncs.workbook.writing.write_working", lambda sheet, live: None)  # The slow part.
     outcome = cli("build", QUARTER, "-o", old, "--force")
     assert (outcome.status, len(outcome.err.splitlines()), words in outcome.err) == (status, 1, True)
     assert (old.read_text(), list(old.parent.iterdir())) == ("old", [old])

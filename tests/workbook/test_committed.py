@@ -1,40 +1,35 @@
-import openpyxl
+import re
+from difflib import unified_diff
+from itertools import islice
+from zipfile import ZipFile
+
 import pytest
 from openxml_audit import OpenXmlValidator
 
 from tests.committed import ROOT, WORKBOOKS
-from tests.sheets import Editor, by_ironcalc, differences, stored
+from tests.sheets import by_ironcalc, differences, rewritten, shortened, stored
 
 
-def content(path):
-    book = openpyxl.load_workbook(path)
-    return {
-        "names": {name: (entry.value, entry.comment) for name, entry in book.defined_names.items()},
-        "stored": stored(path),
-        **{
-            sheet.title: {
-                "cells": [
-                    (
-                        c.coordinate,
-                        getattr(c.value, "text", c.value),
-                        c.number_format,
-                        c.font.i,
-                        c.fill.fgColor.rgb,
-                    )
-                    for row in sheet.iter_rows()
-                    for c in row
-                ],
-                "widths": {letter: round(column.width) for letter, column in sheet.column_dimensions.items()},
-                "heights": {number: row.height for number, row in sheet.row_dimensions.items()},
-                "rules": [
-                    (str(v.sqref), v.formula1, v.prompt) for v in sheet.data_validations.dataValidation
-                ],
-                "highlights": [rule.formula for area in sheet.conditional_formatting for rule in area.rules],
-                "charted": [series.val.numRef.f for chart in sheet._charts for series in chart.series],
-            }
-            for sheet in book
-        },
-    }
+def changes(old, new):
+    """The first lines of a readable difference. Another machine's powers may differ in their last digit."""
+    with ZipFile(old) as before, ZipFile(new) as after:
+        names = sorted({*before.namelist(), *after.namelist()} - {"docProps/core.xml"})
+        texts = [{name: each.read(name).decode() for name in each.namelist()} for each in (before, after)]
+    found = []
+    for name in (name for name in names if texts[0].get(name) != texts[1].get(name)):
+        lines = [
+            re.sub(r"<v>[^<]*</v>", "", each.get(name, "")).replace("><", ">\n<").splitlines()
+            for each in texts
+        ]
+        first = next((at for at, pair in enumerate(zip(*lines, strict=False)) if len(set(pair)) > 1), 0)
+        if lines[0] != lines[1]:
+            found += islice(
+                unified_diff(*(each[max(0, first - 2) :][:40] for each in lines), name, "fresh", lineterm=""),
+                20,
+            )
+        else:
+            found += (f"{cell}: {was} is now {now}" for cell, was, now in differences(old, stored(new)))
+    return "\n".join(found[:40])
 
 
 def test_no_workbook_is_committed_that_is_not_generated():
@@ -45,21 +40,28 @@ def test_no_workbook_is_committed_that_is_not_generated():
 @pytest.mark.parametrize("name", WORKBOOKS)
 def test_it_is_current(tmp_path, name):
     WORKBOOKS[name](tmp_path / "fresh.xlsx")
-    is_current = content(ROOT / name) == content(tmp_path / "fresh.xlsx")
-    assert is_current, "run: python -m tests.committed"
+    if changed := changes(ROOT / name, tmp_path / "fresh.xlsx"):
+        pytest.fail(f"run: python -m tests.committed\n{changed}")
 
 
-def test_a_stale_one_would_fail(tmp_path):
-    same = Editor(ROOT / "templates/cold.xlsx").save(tmp_path / "same.xlsx")
-    stale = Editor(same).type("Settings", "months", value=11).save(tmp_path / "stale.xlsx")
-    assert content(same) != content(stale)
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [(b"<v>3000</v>", b"<v>3001</v>", "3001"), (b"COLD_PREALLOC(150", b"COLD_PREALLOC(151", "151")],
+)
+def test_a_stale_one_would_fail_and_show_why(tmp_path, old, new, shown):
+    path = ROOT / "templates/functions.xlsx"
+    assert shown in changes(
+        path, rewritten(path, tmp_path / "stale.xlsx", lambda _, xml: xml.replace(old, new))
+    )
 
 
+@pytest.mark.stand_in
 @pytest.mark.parametrize("name", WORKBOOKS)
-def test_it_is_valid_for_excel(name):
-    assert OpenXmlValidator().validate(ROOT / name).errors == []
+def test_it_is_valid_for_excel(tmp_path, name):
+    assert OpenXmlValidator().validate(shortened(ROOT / name, tmp_path)).errors == []
 
 
+@pytest.mark.stand_in
 @pytest.mark.parametrize("name", [name for name in WORKBOOKS if "addin" not in name])
 def test_its_stored_values_are_right(name):
     assert differences(ROOT / name, by_ironcalc(ROOT / name)) == []

@@ -1,106 +1,200 @@
 """What a reader with no Python, no add-in and macros off relies on."""
 
+import random
 import re
 import subprocess
 import zipfile
+from datetime import date
 
-import openpyxl
 import pytest
-from openpyxl.formula.translate import Translator
+from openpyxl.utils.datetime import to_excel
 
 from tests.committed import ROOT
-from tests.plans import LOAD, write_plan
-from tests.sheets import soffice, stored, table
+from tests.plans import LOAD, QUARTER, random_plan, write_plan
+from tests.sheets import Editor, formulas, parts, soffice, stored
+from xlfuncs import read_plan, size_plan
+from xlfuncs.workbook.sizes import as_typed
 
 EXCEL_2016 = (
-    "ABS AND CEILING CHOOSE COUNT COUNTA COUNTIF COUNTIFS DAY EDATE FIXED FLOOR IF IFERROR INDEX INT "
-    "ISERROR ISNUMBER LEFT LOWER MATCH MAX MID MIN MONTH N OR RANK RIGHT ROUND ROW ROWS SUM SUMIFS "
-    "SUMPRODUCT TRIM YEAR"
+    "ABS AND CEILING CHOOSE COLUMN COUNT COUNTA COUNTIF COUNTIFS DAY EDATE FIXED FLOOR IF IFERROR INDEX INT "
+    "ISERROR _xlfn.ISFORMULA ISNUMBER LEFT LEN LN LOG10 LOWER MATCH MAX MIN MOD MONTH N OR ROUND ROW "
+    "_xlfn.SHEETS SMALL SUBSTITUTE SUM SUMIFS SUMPRODUCT TRIM YEAR"
 )
+INPUT_SHEETS = ["MultiLoad", "Informix", "COLD", "Neoview extract", "Neoview load", "Capacity", "Changes"]
 
 
 @pytest.fixture(scope="module")
 def book(quarter):
-    return openpyxl.load_workbook(quarter)
+    return Editor(quarter).book
 
 
-def test_only_old_and_steady_functions(book):
-    formulas = (c.value for sheet in book for row in sheet.iter_rows() for c in row if c.data_type == "f")
-    assert {name for formula in formulas for name in re.findall(r"([\w.]+)\(", formula)} == set(
-        EXCEL_2016.split()
-    )
+@pytest.fixture(scope="module")
+def summary(quarter):
+    return stored(quarter, "Summary")
+
+
+def lines(values):
+    return [value for (sheet, _, column), value in values.items() if (sheet, column) == ("Summary", 1)]
+
+
+def test_only_old_and_steady_functions_within_excels_limits(quarter):
+    texts = {re.sub(r'"[^"]*"', "", text) for text in formulas(quarter).values()}
+    assert set(re.findall(r"([\w.]+)\(", " ".join(texts))) <= set(EXCEL_2016.split())
+    every = formulas(ROOT / "templates/empty.xlsx").values()
+    assert max(map(len, every)) < 8192
+    assert max(map(len, re.findall(r'"[^"]*"', " ".join(every)))) < 255
 
 
 def test_nothing_hidden_merged_or_linked(book, quarter):
     assert book.sheetnames[0] == "Summary"
-    assert len(book["Summary"]._charts) == 1
+    assert len(book["Summary"]._charts) == 2
     assert not [name for name in zipfile.ZipFile(quarter).namelist() if re.search("vba|external", name)]
+    assert not [name for name, xml in parts(quarter).items() if re.search('hidden="1"|<mergeCell', xml)]
     for sheet in book:
-        lines = [*sheet.row_dimensions.values(), *sheet.column_dimensions.values()]
-        assert (sheet.sheet_state, list(sheet.merged_cells), any(line.hidden for line in lines)) == (
-            "visible",
-            [],
-            False,
-        )
-        assert sheet["A2"].value == "=Checks!$D$4"
+        assert sheet.sheet_state == "visible"
+        assert sheet["A2"].value.endswith("$B$4")
         assert sheet.sheet_view.pane.ySplit >= 2
+        assert sheet.protection.sheet == (sheet.title not in (*INPUT_SHEETS, "Settings"))
+        assert not sheet.protection.password
 
 
-@pytest.mark.parametrize(
-    "name", ["MultiLoad", "Informix", "COLD", "Neoview extract", "Neoview load", "Capacity"]
-)
-def test_a_formula_is_the_same_down_its_column(book, name):
-    for top, *below in book[name].iter_cols(min_row=7):
-        if top.data_type == "f":
-            assert below[-1].value == Translator(top.value, top.coordinate).translate_formula(
-                below[-1].coordinate
-            )
+@pytest.mark.parametrize("name", INPUT_SHEETS)
+def test_the_answer_is_on_the_first_screen_and_the_rest_is_grouped(book, name):
+    sheet = book[name]
+    widths = {at: each for each in sheet.column_dimensions.values() for at in range(each.min, each.max + 1)}
+    check = next(cell.column for cell in sheet[5] if cell.value == "check")
+    assert sum(widths[at].width for at in range(1, check)) < 200
+    assert {widths[at].outlineLevel for at in widths if at > check + 1} <= {1}
+    assert sheet.auto_filter.ref.startswith("A5:")
+    assert (
+        len({cell.value for row in sheet.iter_rows(min_row=6) for cell in row if cell.data_type == "f"}) == 1
+    )
 
 
-def test_inputs_look_like_inputs_and_defaults_stand_apart(book):
+def test_inputs_look_like_inputs_and_say_their_defaults(book):
     sheet = book["MultiLoad"]
-    cells = {head.value: cell for head, cell in zip(sheet[6], sheet[7], strict=True)}
-    assert (cells["rows"].font.i, cells["rows"].font.color.rgb) == (False, "FF0000FF")
-    assert (cells["journal"].value, cells["journal"].font.i) == ("NN", True)
+    cells = {head.value: cell for head, cell in zip(sheet[5], sheet[6], strict=True)}
+    assert cells["rows"].font.color.rgb == "FF0000FF"
+    assert (cells["journal"].value, cells["journal"].offset(-2).value.endswith("(blank: NN)")) == (None, True)
     assert cells["rows"].fill.fgColor == cells["journal"].fill.fgColor != cells["kept"].fill.fgColor
     rules = {rule.promptTitle: rule for rule in sheet.data_validations.dataValidation}
     assert rules["journal"].formula1.startswith('"NN,SN')
     assert "Input rows" in rules["rows"].prompt
 
 
-def test_the_summary_answers_first(quarter):
-    values = stored(quarter)
-    assert [values["Summary", row, 1] for row in (3, 4, 5, 6)] == [
-        "4 of 8 containers fall short by 1 Jan 2028.",
-        "EDW_STAGE is short now. Adding the space costs EUR 30.17 a month.",
-        "Left out of the cost: 1 short with no price, and 1 whose free space is not given.",
-        "No growth is counted for 3 jobs. Findings lists 8 things to do (as generated).",
+@pytest.mark.parametrize(
+    ("size", "typed"),
+    [
+        (6 * 10**12, (6, "TB")),
+        (1500 * 10**9, (1.5, "TB")),
+        (48 * 2**30, (48, "GiB")),
+        (1_181_116_007, (1.1, "GiB")),
+        (-5 * 10**6, (-5, "MB")),
+        (1_234_567_890_123, (1.234567890123, "TB")),
+        (500, (0.5, "KB")),
+    ],
+)
+def test_sizes_are_typed_as_people_say_them(size, typed):
+    assert as_typed(size, whole=True, plain=False) == typed
+
+
+def test_the_summary_answers_first(summary):
+    assert lines(summary)[2:7] == [
+        "4 of 8 containers fall short by 31 Dec 2027.",
+        "EDW_STAGE is short now.",
+        "Order 1.2 GB for EDW_STAGE by 1 Jan 2027.",
+        f"Space for the whole plan costs at least EUR {size_plan(read_plan(QUARTER)).total_cost:,.2f} up to 31 Dec 2027.",
+        "1 container needs space but has no price. The free space of 1 container is not given. "
+        "1 job does not say what it keeps, so no growth is counted for it.",
     ]
-    assert values["Summary", 8, 6] == 1_117_500_495 + 53_947_459_352 + 107_885_714_286  # No addresses.
-    assert list(table(values, "Summary", "Container"))[:5] == [
+    assert lines(summary)[11:16] == [
         "EDW_STAGE",
         "COO Store 100",
         "EDW_CORE",
         "landing disk",
         "loader memory",
     ]
+    assert [summary["Summary", row, 8] for row in (13, 16)] == ["no price", "unknown"]
 
 
-def test_a_large_estate_shows_its_most_urgent_containers(build, tmp_path):
-    jobs = [LOAD | {"job": n, "container": f"c{n}"} for n in range(50)]
-    values = stored(build(write_plan(tmp_path, jobs, [{"container": "c49", "free": 1}])))
-    assert values["Summary", 11, 1] == "c49"
-    assert values["Summary", 51, 1] == "10 less urgent containers are on the Capacity sheet."
+@pytest.fixture(scope="module")
+def feed(built, tmp_path_factory):
+    job = {"job": "feed", "system": "other", "container": "DW", "kept_bytes": "100 GB"}
+    store = {
+        "container": "DW",
+        "free": "10 TB",
+        "used": "5 TB",
+        "buy_in": "2 TB",
+        "price": 0.4,
+        "lead_days": 45,
+    }
+    return built(write_plan(tmp_path_factory.mktemp("feed"), [job], [store], headroom=0, currency="EUR"))
+
+
+def test_the_summary_says_what_to_order_by_when_at_what_cost_and_why(feed):
+    values = stored(feed, "Summary")
+    rows = [
+        [values["Summary", row, column] for column in range(1, 9)] for row in range(1, len(lines(values)) + 1)
+    ]
+    april_12, february_26 = to_excel(date(2027, 4, 12)), to_excel(date(2027, 2, 26))
+    assert ["DW", "short later", april_12, "2.00 TB", february_26, "26.50 TB", "28.00 TB", 55_200] in rows
+    assert [row[1] for row in rows if re.match("2027 Q|Whole plan", row[0])] == [
+        0,
+        7200,
+        18_400,
+        29_600,
+        55_200,
+    ]
+    assert ["DW", "36.50 TB", "-", "-", "-", "36.50 TB", "10.00 TB", "feed"] in rows
+
+
+def test_the_chart_shows_use_and_capacity_in_real_units(feed):
+    (chart,) = Editor(feed).book["Summary"]._charts
+    fits, left, over = (
+        [float(point.v) for point in series.val.numRef.numCache.pt] for series in chart.series
+    )
+    assert chart.title.tx.strRef.strCache.pt[0].v == "DW: TB"
+    assert (fits[0], left[0], over[0]) == pytest.approx((5 + 3.1, 6.9, 0))
+    assert (fits[3], left[3], over[3]) == pytest.approx((15, 0, 2))
+
+
+def test_the_empty_template_says_what_to_type_and_nothing_else():
+    values = stored(ROOT / "templates/empty.xlsx", "Summary", "To do", "Capacity", "MultiLoad")
+    assert lines(values)[2] == "There are no jobs yet."
+    assert lines(values)[3].startswith("First, on Settings")
+    assert not [
+        value for value in values.values() if not isinstance(value, str) or re.match("#|fits|void", value)
+    ]
+
+
+def test_a_large_estate_shows_its_most_urgent_containers_and_unknown_is_never_zero(built, tmp_path):
+    jobs = [LOAD | {"job": n, "container": f"c{n}"} for n in range(27)]
+    values = stored(built(write_plan(tmp_path, jobs, [{"container": "c26", "free": "1 KB"}])), "Summary")
+    assert lines(values)[5] == "The cost is unknown."
+    assert lines(values)[11] == "c26"
+    assert "The Capacity sheet has 2 more containers. " in lines(values)
+    assert 0 not in values.values()
+
+
+def pages_of(path, folder):
+    pdf = soffice(path, folder, "pdf")
+    return subprocess.run(["pdftotext", pdf, "-"], check=True, capture_output=True, text=True).stdout.split(
+        "\f"
+    )[:-1]
 
 
 @pytest.mark.libreoffice
-@pytest.mark.parametrize("name", ["workbooks/quarter.xlsx", "workbooks/scanned.xlsx", "templates/plan.xlsx"])
+@pytest.mark.parametrize("name", ["workbooks/year.xlsx", "workbooks/quarter.xlsx", "templates/empty.xlsx"])
 def test_it_prints_with_the_summary_on_one_page_and_no_hashes(tmp_path, name):
-    pdf = soffice(ROOT / name, tmp_path, "pdf")
-    pages = subprocess.run(["pdftotext", pdf, "-"], check=True, capture_output=True, text=True).stdout.split(
-        "\f"
-    )
-    assert "Load capacity plan" in pages[0]
-    assert "Method gives the sources" in pages[0]
-    assert pages[1].startswith("Settings")
+    pages = pages_of(ROOT / name, tmp_path)
+    assert ("capacity plan" in pages[0], "Method gives the sources" in pages[0]) == (True, True)
+    assert pages[1].startswith("Orders and monthly costs")
     assert not [page for page in pages if "###" in page]
+
+
+@pytest.mark.libreoffice
+def test_25_jobs_of_five_systems_print_in_ten_pages(built, tmp_path):
+    systems = ("multiload", "fastload", "postgres", "informix", "other")
+    assert (
+        len(pages_of(built(random_plan(tmp_path / "plan", random.Random(2), 25, 6, systems)), tmp_path)) <= 10
+    )

@@ -1,3 +1,4 @@
+import json
 import random
 from datetime import date
 
@@ -7,14 +8,17 @@ from openpyxl.utils.datetime import to_excel
 
 from tests.cases import EXAMPLES
 from tests.committed import ROOT, WORKBOOKS
-from tests.plans import EXPECTED, LOAD, LOAD_BYTES, random_plan, write_plan
-from tests.sheets import by_ironcalc, by_libreoffice, differences, rewritten, stored, table
+from tests.plans import EXPECTED, LOAD, LOAD_BYTES, SAMPLES, YEAR, dated_plan, random_plan, write_plan
+from tests.sheets import by_ironcalc, by_libreoffice, differences, formulas, rewritten, stored, table
 from xlfuncs.calc.model import Constant
 from xlfuncs.calc.spelling import spell
 from xlfuncs.catalogue import FUNCTIONS, SYSTEMS
-from xlfuncs.workbook.lambdas import lambda_formula
+from xlfuncs.workbook.functions.adding import add_functions
 
-ENGINES = ["ironcalc", pytest.param("libreoffice", marks=pytest.mark.libreoffice)]
+ENGINES = [
+    pytest.param("ironcalc", marks=pytest.mark.stand_in),
+    pytest.param("libreoffice", marks=pytest.mark.libreoffice),
+]
 
 
 @pytest.fixture(params=ENGINES)
@@ -37,10 +41,33 @@ def test_the_sample_gives_its_expected_answers(quarter, recalculate):
         assert {key: row[key] for key in expected} == expected
 
 
+def test_the_sample_year_lies_within_its_bounds(built, recalculate):
+    rows = table(recalculate(built(YEAR)), "Capacity", "container")
+    for expected in json.loads((SAMPLES / "year.expected.json").read_text(encoding="utf-8"))["containers"]:
+        row, true = rows[expected["container"]], expected["true"]
+        assert (row["need"], row["shortfall"]) == pytest.approx(
+            (true["need"], true["shortfall"]), abs=true["need"] / 1000
+        )
+        assert row["runs_out"] == (to_excel(date.fromisoformat(true["runs_out"])) if true["runs_out"] else "")
+
+
 @pytest.mark.parametrize("seed", range(3))
-def test_random_and_boundary_jobs(build, tmp_path, recalculate, seed):
-    path = build(random_plan(tmp_path / "plan", random.Random(seed), 200))
-    # From 2^41, LibreOffice no longer clears floating-point noise before it rounds up.
+def test_random_plans_with_every_column_of_the_forecast(built, tmp_path, recalculate, seed):
+    path = built(dated_plan(random.Random(seed), 24).write(tmp_path / "plan"))
+    # Powers differ in their last digit, and a full retention is the difference of two large sums.
+    assert differences(path, recalculate(path), lambda value: 100 * (abs(value) > 10**6 or value == 0)) == []
+
+
+def test_a_plan_above_the_limit(built, tmp_path, recalculate, monkeypatch):
+    monkeypatch.setattr("xlfuncs.plan.forecast.whole.MOST_DATED_JOBS", 0)
+    path = built(random_plan(tmp_path / "plan", random.Random(5), 40, 4, ["multiload", "informix", "cold"]))
+    assert differences(path, recalculate(path), lambda value: abs(value) // 2**41) == []
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_and_boundary_jobs(built, tmp_path, recalculate, seed):
+    path = built(random_plan(tmp_path / "plan", random.Random(seed), 200))
+    # From 2^41, LibreOffice no longer clears floating-point noise before it rounds a step up.
     slack = 0 if recalculate is by_ironcalc else 1
     assert differences(path, recalculate(path), lambda value: slack * (abs(value) // 2**41)) == []
 
@@ -60,10 +87,10 @@ def test_a_planted_value_is_caught(quarter, tmp_path, recalculate):
     assert {pair[1:] for pair in differences(planted, recalculate(planted))} == {(999, 20_886_230)}
 
 
-def test_names_that_look_like_patterns_never_mix(build, tmp_path, recalculate):
+def test_names_that_look_like_patterns_never_mix(built, tmp_path, recalculate):
     names = ["a*", "ab", "a?", "001", "1", ">5", "6", "=ab", "~*", "TRUE", "1e0", "a.", "Ärger"]
     jobs = [LOAD | {"job": f"j{n}", "container": name, "rows": 1000 * n} for n, name in enumerate(names, 1)]
-    path = build(
+    path = built(
         write_plan(tmp_path / "plan", jobs, [{"container": name.upper(), "free": 1} for name in names])
     )
     values = recalculate(path)
@@ -92,24 +119,18 @@ def test_every_example_as_plain_formulas(tmp_path, recalculate):
     assert {cell: values[cell] for cell in results} == results
 
 
+@pytest.mark.stand_in
 @pytest.mark.parametrize("source", ["quarter", "random"])
-def test_udf_sheets_store_what_the_functions_give(build, tmp_path, source):
+def test_udf_sheets_store_what_the_functions_give(built, tmp_path, source):
     """IronCalc has no add-in, so the LAMBDAs of the same names stand in for it."""
     plan = (
         ROOT / "workbooks/quarter"
         if source == "quarter"
         else random_plan(tmp_path / "p", random.Random(7), 40)
     )
-    path = build(plan, udf=True)
-    book = openpyxl.load_workbook(path)
-    assert any("MLOAD_PERM_BYTES(" in str(cell.value) for cell in book["MultiLoad"][7])
-    assert stored(path)["Summary", 3, 1] == stored(build(plan))["Summary", 3, 1]
-    assert "CHECK FAILED" in by_ironcalc(path)["Summary", 2, 1]
-    for function in FUNCTIONS.values():
-        if function.step is not None:
-            name = openpyxl.workbook.defined_name.DefinedName(
-                function.name, attr_text=lambda_formula(function)
-            )
-            book.defined_names.add(name)
-    book.save(tmp_path / "with_functions.xlsx")
+    path = built(plan, udf=True)
+    assert any("MLOAD_PERM_BYTES(" in text for text in formulas(path).values())
+    assert stored(path, "Summary") == stored(built(plan), "Summary")
+    assert "without the add-in" in by_ironcalc(path)["Summary", 2, 1]
+    add_functions(path, tmp_path / "with_functions.xlsx", force=False)
     assert differences(path, by_ironcalc(tmp_path / "with_functions.xlsx")) == []

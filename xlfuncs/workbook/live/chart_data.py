@@ -63,7 +63,7 @@ class ChartData(Table):
         self.heading = figure("title", joined(name, ": ", unit, beyond), " ")
         stride = figure("months to a point", round_up(months / self.height))
 
-        self.live = self.add("In use", if_(is_number(container), (self.number - 1) * stride < months, False))
+        self.live = if_(is_number(container), (self.number - 1) * stride < months, False)
         month = self.add("Month", smaller(self.number * stride, months))
         self.name = self.add("Name", month_text(forecast.horizon.month_start.at(month), 3), idle=" ")
         level, row = forecast.ledger.cases["expected"].level, (container - 1) * MONTHS + month
