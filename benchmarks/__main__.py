@@ -5,10 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.functions import ranges, start_up
-from benchmarks.scanning import unload
-from benchmarks.workbooks import build, recalculation
+from benchmarks.postgres import postgres_csv
+from benchmarks.scanning import many_files, unload
+from benchmarks.workbooks import build, tenfold
 
-BENCHMARKS = {each.__name__: each for each in (ranges, start_up, build, recalculation, unload)}
+BENCHMARKS = {each.__name__: each for each in (ranges, start_up, build, tenfold, unload, many_files, postgres_csv)}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"no such benchmark: {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")

@@ -1,6 +1,8 @@
 """The tables in docs/ that come from the definitions. Each stands between two comments that name it."""
 
+import inspect
 import re
+from importlib import import_module
 
 from xlfuncs.calc.model import Constant, Step
 from xlfuncs.calc.spelling import spell_value
@@ -105,9 +107,14 @@ def forecast_assumptions():
     return "".join(f"- {text}\n" for text in ASSUMPTIONS)
 
 
+def source(module):
+    code = inspect.getsource(import_module(module))
+    return f"```python\n{code[code.index('class ') :]}```\n"
+
+
 def with_current_tables(page):
     def fresh(match):
         table, *arguments = match[2].split()
         return f"{match[1]}{globals()[table](*arguments)}{match[3]}"
 
-    return re.sub(r"(<!-- generated: ([\w ]+?) -->\n).*?(<!-- end -->)", fresh, page, flags=re.DOTALL)
+    return re.sub(r"(<!-- generated: ([\w .]+?) -->\n).*?(<!-- end -->)", fresh, page, flags=re.DOTALL)

@@ -78,7 +78,7 @@ class DatedPlan(NamedTuple):
         return write_plan(folder, jobs, self.capacity, self.changes, **self.settings)
 
 
-def dated_plan(rng, count=8):
+def dated_plan(rng, count=8, containers=3):
     """Mixes every column of the forecast."""
 
     def some(**columns):
@@ -88,7 +88,7 @@ def dated_plan(rng, count=8):
         return as_of + timedelta(rng.randint(first, last))
 
     as_of = rng.choice([date(2027, 1, 1), date(2027, 1, 31), date(2027, 5, 17), date(2028, 2, 29)])
-    names, jobs = ["a", "b", "c"], []
+    names, jobs = [f"c{number}" for number in range(containers)], []
     for number in range(count):
         every = rng.choice(
             ["nightly", 1, "hourly", 0.3, 2.5, "weekly", 10, 45, "monthly", "quarterly", "yearly", "once"]
@@ -98,7 +98,7 @@ def dated_plan(rng, count=8):
         )
         job = {
             "job": f"job {number}",
-            "container": names[number % 3],
+            "container": names[number % containers],
             "wave": rng.randint(1, 3),
             "every_days": every,
         }

@@ -11,6 +11,8 @@ import pytest
 import xlfuncs
 from tests.committed import ROOT
 from tests.doc_tables import with_current_tables
+from tests.plans import write_plan
+from xlfuncs.catalogue import SYSTEMS
 
 PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]}
 
@@ -71,8 +73,13 @@ def test_links_lead_somewhere(name):
             assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in headings]
 
 
-def test_the_contributing_pages_system_works():
-    model = {}
-    exec(re.search(r"```python\n(.*?)```", text_of("CONTRIBUTING.md"), re.DOTALL)[1], model)
-    assert model["COPY_LOG_BYTES"](1000, "1 KiB") == 1000 * (1024 + 24)
-    assert model["COPY"].unit == "bytes"
+def test_the_made_up_vendor_works(tmp_path, monkeypatch):
+    vendor = {}
+    exec(re.findall(r"```python\n(.*?)```", text_of("adding-a-system.md"), re.DOTALL)[-1], vendor)
+    assert vendor["ACME_LOG_BYTES"](1000, "1 KiB") == 1000 * (1024 + 24)
+    monkeypatch.setitem(SYSTEMS, "acme", vendor["COPY"])
+    (tmp_path / "rows.dat").write_text("a\nb\nc\n")
+    job = {"job": "j", "system": "acme", "data": "rows.dat", "row_bytes": 6, "log_container": "logs"}
+    sizing = xlfuncs.size_plan(xlfuncs.read_plan(write_plan(tmp_path, [job])))
+    assert [(each.container, each.size) for each in sizing.jobs[0].demands] == [("logs", 90), ("acme", 18)]
+    assert "j: Its log takes 90 bytes." in [finding.message for finding in sizing.findings]
