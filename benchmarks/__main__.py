@@ -9,7 +9,9 @@ from benchmarks.postgres import postgres_csv
 from benchmarks.scanning import many_files, unload
 from benchmarks.workbooks import build, tenfold
 
-BENCHMARKS = {each.__name__: each for each in (ranges, start_up, build, tenfold, unload, many_files, postgres_csv)}
+BENCHMARKS = {
+    each.__name__: each for each in (ranges, start_up, build, tenfold, unload, many_files, postgres_csv)
+}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"no such benchmark: {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")

@@ -42,6 +42,8 @@ def build(folder: Path) -> Iterator[Figure]:
 
 def _cells(path: Path) -> dict[str, list[tuple[int, int, object, object]]]:
     texts, cells = formulas(path), {}
+    for sheet, row, column in texts:  # XlsxWriter has no shared formulas.
+        texts[sheet, row, column] = texts[sheet, row, column] or texts[sheet, row - 1, column]
     for (sheet, row, column), value in (dict.fromkeys(texts, "") | stored(path)).items():
         if (text := texts.get((sheet, row, column))) or value != "":
             cells.setdefault(sheet, []).append((row - 1, column - 1, text, value))
@@ -60,4 +62,6 @@ def tenfold(folder: Path) -> Iterator[Figure]:
         start_up, small, large = fastest(1, *(partial(soffice, path, folder, "csv") for path in paths))
         if "short by" not in (folder / "out" / f"{paths[-1].stem}.csv").read_text(encoding="utf-8"):
             raise SystemExit("LibreOffice did not calculate the Summary")
-        yield Figure(f"LibreOffice recalculating 5,000 {kind}", large - start_up, "500 jobs", small - start_up, 12)
+        yield Figure(
+            f"LibreOffice recalculating 5,000 {kind}", large - start_up, "500 jobs", small - start_up, 12
+        )

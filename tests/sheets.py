@@ -39,7 +39,7 @@ def parts(path):
 
 
 def formulas(path):
-    """Each formula's text, by (sheet, row, column). openpyxl takes twenty times as long."""
+    """Each formula's text, by (sheet, row, column). One that is shared stands only in its first cell."""
     return {
         (name, int(row), column_index_from_string(letters)): unescape(text)
         for name, xml in parts(path).items()
@@ -101,7 +101,7 @@ def without_stored_values(path, folder):
     """LibreOffice trusts stored values."""
 
     def stripped(_, xml):
-        return re.sub(rb'(?: t="\w+")?(><f[ >][^<]*</f>)<v>[^<]*</v>', rb"\1", xml)
+        return re.sub(rb'(?: t="\w+")?(><f(?: [^>]*/>|[^<]*</f>))<v>[^<]*</v>', rb"\1", xml)
 
     return rewritten(path, Path(folder) / f"bare-{Path(path).name}", stripped)
 

@@ -65,7 +65,7 @@ def test_size_shows_the_answer_then_orders_containers_findings_and_jobs(cli):
     lines = [" ".join(line.split()) for line in cli("size", QUARTER).out.splitlines()]
     assert lines[0] == "4 of 8 containers fall short by 31 Dec 2027."
     shown = [
-        "2027-01-01 EDW_STAGE 2027-01-01 1.1 GB",
+        "2027-01-01 EDW_STAGE 2027-01-01 1.2 GB",
         "EDW_STAGE short now 2027-01-01 7.1 GB 6.0 GB 1.1 GB 6.00",
         "To do",
         "invoice_lines multiload EDW_STAGE EDW_CORE 2 3.8 GB 2.0 GB",
@@ -165,7 +165,9 @@ def test_a_failed_write_leaves_the_old_file_whole(cli, old, monkeypatch, step, f
         raise failure
 
     monkeypatch.setattr(Path, step, fail)
-    monkeypatch.setattr("xlfuncs.workbook.writing.write_working", lambda sheet, live: None)  # The slow part.
+    monkeypatch.setattr(
+        "xlfuncs.workbook.writing.with_working_rows", lambda package, **_: package
+    )  # The slow part.
     outcome = cli("build", QUARTER, "-o", old, "--force")
     assert (outcome.status, len(outcome.err.splitlines()), words in outcome.err) == (status, 1, True)
     assert (old.read_text(), list(old.parent.iterdir())) == ("old", [old])

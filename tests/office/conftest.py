@@ -84,7 +84,9 @@ class Office:
             for key, value in expected.items():
                 value = to_excel(value) if isinstance(value, date) else value
                 # A row that was inserted, cleared or cut has no formula to show its answer.
-                assert row[key] in ("", "unknown", value) or row[key] == pytest.approx(value, rel=1e-9, abs=0.011)
+                assert row[key] in ("", "unknown", value) or row[key] == pytest.approx(
+                    value, rel=1e-9, abs=0.011
+                )
         return sizing
 
 

@@ -44,7 +44,7 @@ EDITS = [
     ("MultiLoad", "history_backfill", {"temporary_container": "log store"}),
     ("Capacity", "EDW_STAGE", {"free": -0.5}),
     ("Capacity", "EDW_STAGE", {"free_unit": "TiB"}),
-    ("Capacity", "EDW_STAGE", {"used": 3, "used_unit": "TB"}),
+    ("Capacity", "EDW_STAGE", {"used": 3, "used_unit": "TB", "skew": 1.2}),
     ("Capacity", "EDW_SALES", {"reserve": 2900, "reserve_unit": "GB"}),
     ("Capacity", "EDW_CORE", {"other_per_month": 200}),
     ("Capacity", "EDW_CORE", {"skew": 1.5}),

@@ -45,6 +45,11 @@ def or_else(cell: Expr, default: Operand) -> Expr:
     return if_(cell.equals(BLANK), default, cell)
 
 
+def only_if(gate: Expr, condition: Expr) -> Expr:
+    """Both hold. Unlike AND, it does not look at a condition that may be an error while the gate is shut."""
+    return if_(gate, condition, False)
+
+
 def or_zero(cell: Expr) -> Expr:
     return Operation("N", lambda value: 0 if isinstance(value, str) else value, cell)
 

@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from xlfuncs.calc.evaluation import Evaluation
+from xlfuncs.calc.expression import node
 from xlfuncs.calc.units import Unit, format_amount
+from xlfuncs.calc.wording import size_text
 from xlfuncs.cli.terminal import print_paragraph, print_table, visible
 from xlfuncs.plan.findings.usage import HEADINGS, day_or_month
 from xlfuncs.plan.results import SizedContainer, SizedJob, Sizing
@@ -25,7 +28,7 @@ def print_orders(sizing: Sizing) -> None:
             f"{order.order_by}{' (late)' * order.is_late}",
             order.container,
             str(order.due),
-            _amount(order.size, units[order.container]),
+            Evaluation()[size_text(node(order.size), node(units[order.container]), up=True)],
         ]
         for order in sizing.orders[:_MOST_ORDERS]
     ]

@@ -16,6 +16,8 @@ def with_settings(plan: Plan, records: Sequence[Record]) -> Plan:
     rows: dict[str, Record] = {}
     for record in records:
         word = record.text("setting")
+        if not word and not record.holds("value"):
+            continue  # Only a remark stands in this row.
         line = lines.get(normalised(word))
         if line is None:
             hint = did_you_mean(word, known) or f"; the settings are {', '.join(known)}"

@@ -29,6 +29,11 @@ class Template(NamedTuple):
     text: str
     rows: Sequence[tuple[int, int]]
 
+    @property
+    def fills_down(self) -> bool:
+        """Whether a spreadsheet's own fill would give the other rows from the first."""
+        return all(stride == 1 for _, stride in self.rows)
+
     def down(self, height: int) -> Iterator[str]:
         marks = list(zip(_MARKS, self.rows, strict=False))
         for row in range(height):

@@ -1,7 +1,7 @@
 """A worksheet on which text stays text and every formula has its value."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
@@ -19,10 +19,6 @@ _TALLEST_ROW = 409
 
 
 class _Worksheet(Worksheet):  # type: ignore[misc]
-    def _prepare_formula(self, formula: str, expand_future_functions: bool = False) -> str:
-        # Our cells use no function that needs a prefix, and the search for one takes a fifth of a build.
-        return formula.removeprefix("=")
-
     def _xml_formula_element(self, formula: str, result: object, attributes: Sequence[Any] = ()) -> None:
         # XlsxWriter leaves empty text untyped, and a viewer may then show the cell as 0.
         super()._xml_formula_element(
@@ -56,23 +52,20 @@ class Sheet:
         self.page.set_row(2, 22)
         self.put(0, 0, title, style("title"))
 
-    def write(self, method: Callable[..., None], row: int, *arguments: object) -> None:
-        method(row, *arguments)
-
     def put(self, row: int, column: int, value: object, style: Any) -> None:
         """Flags are written as yes and no, which a dropdown offers alike in every language."""
         if isinstance(value, bool):
             value = "yes" if value else "no"
         if value is None or value == "":
-            self.write(self.page.write_blank, row, column, None, style)
+            self.page.write_blank(row, column, None, style)
             return
         write = self.page.write_string if isinstance(value, str) else self.page.write_number
-        self.write(write, row, column, value, style)
+        write(row, column, value, style)
         self._typed[row, column] = value
         self._note_wrapping(row, column, value, style)
 
     def formula(self, row: int, column: int, text: str, value: object, style: Any) -> Reference:
-        self.write(self.page.write_formula, row, column, text, style, value)
+        self.page.write_formula(row, column, text, style, value)
         self.formulas.add(text)
         self._note_wrapping(row, column, value, style)
         return Reference(xl_rowcol_to_cell(row, column, True, True), value)

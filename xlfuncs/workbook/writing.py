@@ -1,12 +1,14 @@
 """Puts a sized plan's sheets together."""
 
 import math
+from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from xlfuncs.errors import FileError
+from xlfuncs.files.output import refuse_to_replace
 from xlfuncs.files.stream import Progress, unreported
 from xlfuncs.joblist import own_workbook
 from xlfuncs.joblist.own_workbook import CHECKS_SHEET, METHOD_SHEET, WITHOUT_INPUTS, WORKING_SHEETS
@@ -26,6 +28,7 @@ from xlfuncs.workbook.sheets.summary import TITLE, SummarySheet
 from xlfuncs.workbook.sheets.to_do import write_to_do
 from xlfuncs.workbook.sheets.working import place_blocks, write_working
 from xlfuncs.workbook.styles import Styles
+from xlfuncs.workbook.working_rows import with_working_rows
 
 _MOST_PROBLEMS = 10
 
@@ -49,12 +52,16 @@ def write_sheets(
     ):
         raise FileError(*problems)
     titles = _titles(sizing)
-    with new_workbook(path, str(sizing.plan.settings["title"] or TITLE), force=force, streamed=True) as book:
-        live, addresses, style = LivePlan(sizing, len(titles), udf=udf), Addresses(), Styles(book)
-        place_constants(addresses, live)
-        place_checks(addresses, live)
-        for name, blocks in live.blocks.items():
-            place_blocks(addresses, name, blocks)
+    refuse_to_replace(path, force=force)  # Before the slow part.
+    live, addresses = LivePlan(sizing, len(titles), udf=udf), Addresses()
+    place_constants(addresses, live)
+    place_checks(addresses, live)
+    for name, blocks in live.blocks.items():
+        place_blocks(addresses, name, blocks)
+    title = str(sizing.plan.settings["title"] or TITLE)
+    amend = partial(with_working_rows, live=live, addresses=addresses, sheets=titles, progress=progress)
+    with new_workbook(path, title, force=force, amend=amend) as book:
+        style = Styles(book)
         sheets = {name: PlanSheet(book, style, addresses, name, title) for name, title in titles.items()}
         entries = {entry.name: table for table, entry in live.entries.items()}
         writers = dict.fromkeys(live.blocks, write_working) | {
@@ -68,14 +75,14 @@ def write_sheets(
         }
         for done, name in enumerate(titles):
             progress(f"Writing {name}", done, len(titles) + 1)
-            sheet = sheets.pop(name)
+            sheet = sheets[name]
             if name in entries:
                 EntryWriter(sheet, live, entries[name]).write()
             else:
                 writers[name](sheet, live)
             write_banner(sheet, live)
             _record(book, sheet, has_inputs=name in entries or name == "Settings")
-            sheet.finish()
+            sheet.fit_rows()
         book.set_custom_property(own_workbook.FORMAT_PROPERTY, own_workbook.FORMAT)
         book.set_custom_property(own_workbook.SHEETS_PROPERTY, len(titles))
         book.set_custom_property(own_workbook.CHARTS_PROPERTY, len(live.charts))

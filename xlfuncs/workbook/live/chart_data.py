@@ -1,7 +1,7 @@
 """A container's use against its capacity, month by month, in a unit that suits it."""
 
-from xlfuncs.calc.expression import Expr, all_of, if_, larger, round_up, smaller
-from xlfuncs.calc.formulas import first_of, greatest, is_number, joined, or_zero, position, start_of
+from xlfuncs.calc.expression import Expr, if_, larger, round_up, smaller
+from xlfuncs.calc.formulas import first_of, greatest, is_number, joined, only_if, or_zero, position, start_of
 from xlfuncs.calc.table import BLANK, Figure, Figures, Table
 from xlfuncs.calc.units import DECIMAL_SIZES, Unit
 from xlfuncs.calc.wording import month_text
@@ -16,7 +16,7 @@ def charted_containers(sizing: Sizing, figures: Figures, passed: Expr) -> list[E
     """The most urgent, and the costliest of the others. A chart with no container is blank."""
     outcomes, containers = sizing.forecast.outcomes, sizing.answer.containers
     first = figures.add(
-        "Container of chart 1", if_(all_of(passed, containers > 0), position(1, outcomes.rank.cells), BLANK)
+        "Container of chart 1", if_(only_if(passed, containers > 0), position(1, outcomes.rank.cells), BLANK)
     )
     if len(sizing.containers) == 1:
         return [first]
@@ -24,13 +24,13 @@ def charted_containers(sizing: Sizing, figures: Figures, passed: Expr) -> list[E
     costliest = figures.add(
         "The costliest container",
         if_(
-            all_of(passed, containers > 0),
+            only_if(passed, containers > 0),
             if_(greatest(costs) > 0, position(greatest(costs), costs), first),
             BLANK,
         ),
     )
     second = if_(costliest.equals(first), position(2, outcomes.rank.cells), costliest)
-    return [first, figures.add("Container of chart 2", if_(all_of(passed, containers > 1), second, BLANK))]
+    return [first, figures.add("Container of chart 2", if_(only_if(passed, containers > 1), second, BLANK))]
 
 
 class ChartData(Table):

@@ -53,7 +53,7 @@ def place_of(sheet: EntrySheet, number: Expr) -> Expr:
     return joined(f"{sheet.name}, row ", in_sheet("ROW", sheet.heading(sheet.columns[0])) + number, ": ")
 
 
-def of_layout(sheet: EntrySheet, unread: Sequence[str] = ()) -> Iterator[Figure]:
+def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> Figure:
     """`unread` are headings that the command would read, and the sheet would not."""
     first = sheet.columns[0]
     top = in_sheet("ROW", sheet.heading(first))
@@ -68,11 +68,15 @@ def of_layout(sheet: EntrySheet, unread: Sequence[str] = ()) -> Iterator[Figure]
     extra = added(*(in_sheet("COUNTIF", sheet.header, name) for name in (*unread, unit_column("*")))) > len(
         sheet.sized
     )
-    yield check(
+    return check(
         f"{sheet.name}: its headings stand",
         any_of(*moved, extra),
         f"{sheet.name}: a heading was changed, moved or added. {_UNDO}",
     )
+
+
+def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
+    top = in_sheet("ROW", sheet.heading(sheet.columns[0]))
     beyond = (
         in_sheet(
             "SUMPRODUCT",
@@ -80,18 +84,17 @@ def of_layout(sheet: EntrySheet, unread: Sequence[str] = ()) -> Iterator[Figure]
         )
         for name in sheet.main
     )
-    if sheet.lines:
-        yield check(
-            f"{sheet.name}: no row lies beyond its room",
-            added(*beyond) > 0,
-            f"{sheet.name}: only {sheet.height:,} rows below the headings are counted. Move the others up. {_REBUILD}",
-        )
-        stray = in_sheet("COUNTA", sheet.above_header) > len(("guide", "label", "heading"))
-        yield check(
-            f"{sheet.name}: no row lies above its headings",
-            stray,
-            f"{sheet.name}: a row above the headings is not counted. Move it below them.",
-        )
+    yield check(
+        f"{sheet.name}: no row lies beyond its room",
+        added(*beyond) > 0,
+        f"{sheet.name}: only {sheet.height:,} rows below the headings are counted. Move the others up. {_REBUILD}",
+    )
+    stray = in_sheet("COUNTA", sheet.above_header) > len(("guide", "label", "heading"))
+    yield check(
+        f"{sheet.name}: no row lies above its headings",
+        stray,
+        f"{sheet.name}: a row above the headings is not counted. Move it below them.",
+    )
 
 
 def of_rows(sheet: EntrySheet, rows: RowChecks) -> Figure:

@@ -1,7 +1,7 @@
 """The answers that the input sheets show beside their rows, under the same headings."""
 
-from xlfuncs.calc.expression import Expr, all_of, if_
-from xlfuncs.calc.formulas import is_number
+from xlfuncs.calc.expression import Expr, if_
+from xlfuncs.calc.formulas import is_number, only_if
 from xlfuncs.calc.table import BLANK, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.whole import Forecast
@@ -28,10 +28,10 @@ class Shown(Table):
         if table is forecast.typed.containers:
             verdict = if_(forecast.containers.in_plan, forecast.outcomes.verdict, NO_JOBS)
             self._show("verdict", "Does it last?", if_(works, verdict, VOID))
-            self.live = all_of(works, forecast.containers.in_plan)
+            self.live = only_if(works, forecast.containers.in_plan)
             self._containers(forecast)
         elif isinstance(table, JobTable):
-            self.live = all_of(works, table.filled)
+            self.live = only_if(works, table.filled)
             sizes = forecast.sizes[table.system]
             self._show("temporary", "Space while it runs", sizes.totals[Lasts.RUN], table.system.unit)
             self._show("kept", "Kept by each run", sizes.totals[Lasts.KEPT], table.system.unit)

@@ -12,6 +12,7 @@ from xlfuncs.calc.formulas import (
     joined,
     least,
     nth_least,
+    only_if,
     position,
     remainder,
     total_where,
@@ -101,7 +102,9 @@ class Quarters(Table):
         quarter = self.add("Quarter", least(quarters.cells) + self.number - 1)
         self.live = self.add(
             "In use",
-            all_of(works, sizing.answer.containers > 0, count_where((quarters.cells, "=", quarter)) > 0),
+            only_if(
+                works, all_of(sizing.answer.containers > 0, count_where((quarters.cells, "=", quarter)) > 0)
+            ),
         )
         open_ended = self.add(
             "Takes the rest", all_of(self.number.equals(self.height), greatest(quarters.cells) > quarter)

@@ -149,14 +149,13 @@ class LivePlan:
 
     def _input_checks(self) -> Iterator[Figure]:
         yield checks.of_constants(self.constants)
-        yield from checks.of_layout(self.settings_entry)
+        yield checks.of_headings(self.settings_entry)
         for table, sheet in self.entries.items():
-            yield from checks.of_layout(
-                sheet, table.system.file_columns if isinstance(table, JobTable) else ()
-            )
+            yield checks.of_headings(sheet, table.system.file_columns if isinstance(table, JobTable) else ())
         yield from checks.of_settings(self.settings_entry, self.setting_checks)
         for table, sheet in self.entries.items():
             yield checks.of_rows(sheet, self.row_checks[table])
+            yield from checks.of_extent(sheet)
 
     def _doubts(self) -> Expr:
         """How many there are, and the first."""

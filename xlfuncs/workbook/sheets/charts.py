@@ -22,7 +22,7 @@ def insert_charts(sheet: PlanSheet, live: LivePlan, row: int) -> None:
     for number, data in enumerate(live.charts):
         chart: Any = sheet.book.add_chart({"type": "column", "subtype": "stacked"})
         for series, colour in zip(data.series, _COLOURS, strict=True):
-            # A streamed workbook has no cells left to copy these values from, and previews need them.
+            # XlsxWriter never sees the cells that it would copy these from, and previews need them.
             stored = {"categories_data": data.name.value, "values_data": series.value}
             chart.add_series(
                 {

@@ -6,7 +6,6 @@ from xlfuncs.workbook.live.checks import ALL_PASS
 from xlfuncs.workbook.live.row_checks import OK
 from xlfuncs.workbook.live.whole import LivePlan
 from xlfuncs.workbook.plan_sheet import BANNER_ROW, GUIDE_ROW, PlanSheet
-from xlfuncs.workbook.sheets.working import write_figure
 from xlfuncs.workbook.styles import ALARM, GOOD
 
 _MASTER_ROW = GUIDE_ROW + 1
@@ -32,7 +31,10 @@ def write_checks(sheet: PlanSheet, live: LivePlan) -> None:
     sheet.guide("One failed check voids every verdict, so that bad input cannot give a plausible total.")
     sheet.header(_HEADER_ROW, ["Check", "Result"])
     for figure in (live.banner, live.passed, live.works, *live.checks):
-        write_figure(sheet, live, figure, sheet.style("plain", align="left"))
+        assert figure.formula is not None
+        row, formula = sheet.addresses.places[figure].row, sheet.addresses.formula(figure.formula, sheet.name)
+        sheet.put(row, 0, figure.label, sheet.style("plain"))
+        sheet.formula(row, 1, formula, figure.value, sheet.style("plain", align="left"))
     results = _HEADER_ROW + 1, 1, _HEADER_ROW + len(live.checks), 1
     sheet.highlight(results, f'B{_HEADER_ROW + 2}="{OK}"', GOOD)
     sheet.highlight(results, f'B{_HEADER_ROW + 2}<>"{OK}"', ALARM)

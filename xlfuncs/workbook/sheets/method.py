@@ -45,7 +45,7 @@ def write_method(sheet: PlanSheet, live: LivePlan) -> None:
     for row, (line, value) in enumerate(live.constants.items(), _HEADER_ROW + 1):
         sheet.put(row, 0, line.label, text)
         if isinstance(value, bool):
-            sheet.write(sheet.page.write_boolean, row, 1, value, text)
+            sheet.page.write_boolean(row, 1, value, text)
         else:
             sheet.put(row, 1, value, sheet.style("text", number_format(line), align="left"))
         sheet.put(row, 2, line.unit.value, text)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from xlfuncs.calc.expression import Expr, Operand, all_of, if_, rounded
-from xlfuncs.calc.formulas import first_of, is_number, joined, or_else
+from xlfuncs.calc.formulas import first_of, is_number, joined, only_if, or_else
 from xlfuncs.calc.table import BLANK, Column
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import counted, date_text
@@ -39,7 +39,7 @@ def cost_heading(live: LivePlan) -> Expr:
     return joined(
         "Cost",
         if_(currency.equals(BLANK), BLANK, joined(", ", currency)),
-        if_(all_of(live.passed, totals.cost > 0), if_(totals.is_floor, ", at least", BLANK), BLANK),
+        if_(only_if(live.passed, totals.cost > 0), if_(totals.is_floor, ", at least", BLANK), BLANK),
     )
 
 
@@ -47,7 +47,7 @@ class SummarySheet:
     def __init__(self, sheet: PlanSheet, live: LivePlan) -> None:
         self.sheet, self.live = sheet, live
         self.sizing, self.forecast = live.sizing, live.sizing.forecast
-        self.has_jobs = all_of(live.passed, live.sizing.answer.containers > 0)
+        self.has_jobs = only_if(live.passed, live.sizing.answer.containers > 0)
         self.row = GUIDE_ROW
 
     def write(self) -> None:

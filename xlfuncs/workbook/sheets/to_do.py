@@ -1,7 +1,7 @@
 """Every order by its day, and the cost of each month. Both follow the inputs."""
 
 from xlfuncs.calc.expression import all_of, if_
-from xlfuncs.calc.formulas import first_of, joined
+from xlfuncs.calc.formulas import first_of, joined, only_if
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.wording import month_text
 from xlfuncs.workbook.live.summary_lines import known_cost
@@ -66,7 +66,7 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
         _HEADER_ROW, _MONTH_COLUMN + 1, cost_heading(live), sheet.style("header", "General", align="right")
     )
     for month in range(1, horizon.months.height + 1):
-        shown = all_of(live.passed, horizon.windows.on.at(month), sizing.answer.containers > 0)
+        shown = only_if(live.passed, all_of(horizon.windows.on.at(month), sizing.answer.containers > 0))
         cost = known_cost(sizing, "expected", sizing.forecast.budget.monthly.at(month))
         sheet.show(
             _HEADER_ROW + month,

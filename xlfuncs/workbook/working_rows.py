@@ -1,0 +1,128 @@
+"""The rows of the working sheets, as XML.
+
+They are nearly all of a workbook's cells. XlsxWriter has no shared formulas, which make the file a fifth of
+the size and ten times as quick to write, so these rows are put into the file that it has written.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from itertools import count, islice, repeat
+from typing import Any
+from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+
+from xlfuncs.calc.table import Column, Figures, Table
+from xlfuncs.files.stream import Progress
+from xlfuncs.workbook.addresses import Addresses
+from xlfuncs.workbook.live.whole import LivePlan
+from xlfuncs.workbook.sheets.working import FIGURE_COLUMN, STYLE_ROW, STYLES
+
+_QUICK_COMPRESSION = 3
+_ROWS_AT_ONCE = 200
+_HEADER_HEIGHT = 40
+# A spreadsheet would take _x0041_ for the letter A.
+_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def with_working_rows(
+    package: bytes, live: LivePlan, addresses: Addresses, sheets: Iterable[str], progress: Progress
+) -> bytes:
+    """`sheets` are the names of all, in order."""
+    names = {f"xl/worksheets/sheet{number}.xml": name for number, name in enumerate(sheets, 1)}
+    content = BytesIO()
+    with (
+        ZipFile(BytesIO(package)) as source,
+        ZipFile(content, "w", ZIP_DEFLATED, compresslevel=_QUICK_COMPRESSION) as target,
+    ):
+        for part in source.namelist():
+            with target.open(part, "w") as written:
+                if names.get(part) in live.blocks:
+                    for text in _WorkingSheet(names[part], live, addresses, source.read(part).decode()).xml(
+                        progress
+                    ):
+                        written.write(text.encode())
+                else:
+                    written.write(source.read(part))
+    return content.getvalue()
+
+
+def _stored(value: Any) -> tuple[str, object]:
+    """A cell's type attribute, and its value as the file spells it."""
+    if isinstance(value, str):
+        return ' t="str"', value and _ESCAPE.sub("_x005F_", escape(value))
+    return (' t="b"', int(value)) if isinstance(value, bool) else ("", value)
+
+
+class _WorkingSheet:
+    def __init__(self, name: str, live: LivePlan, addresses: Addresses, written: str) -> None:
+        self._name, self._live, self._addresses = name, live, addresses
+        self._start, _, rest = written.partition(f'<row r="{STYLE_ROW + 1}"')
+        samples, _, self._end = rest.partition("</row>")
+        self._styles = dict(zip(STYLES, re.findall(r' s="\d+"', samples), strict=True))
+        self._shared = count()
+
+    def xml(self, progress: Progress) -> Iterator[str]:
+        blocks = self._live.blocks[self._name]
+        # The size that XlsxWriter recorded would cut the rows off for some readers, and it is optional.
+        yield re.sub("<dimension [^>]*>", "", self._start)
+        for done, block in enumerate(blocks):
+            progress(f"Writing {self._name}", done, len(blocks))
+            rows = self._figures(block) if isinstance(block, Figures) else self._table(block)
+            yield from iter(lambda: "".join(islice(rows, _ROWS_AT_ONCE)), "")  # noqa: B023
+        yield self._end
+
+    def _text(self, row: int, column: int, text: str, role: str) -> str:
+        return f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[role]} t="inlineStr"><is><t>{escape(text)}</t></is></c>'
+
+    def _figures(self, figures: Figures) -> Iterator[str]:
+        for figure in figures:
+            row, formula = self._addresses.places[figure].row, self._live.formulas.get(figure, figure.formula)
+            assert formula is not None
+            kind, value = _stored(figure.value)
+            start = (
+                f'<c r="{xl_rowcol_to_cell(row, FIGURE_COLUMN)}"{self._styles.get(figure.unit, "")}{kind}>'
+            )
+            cell = f"{start}<f>{escape(self._addresses.formula(formula, self._name))}</f><v>{value}</v></c>"
+            yield f'<row r="{row + 1}">{self._text(row, 0, figure.label, "plain")}{cell}</row>'
+
+    def _table(self, table: Table) -> Iterator[str]:
+        top = self._addresses.places[table.number].row
+        yield f'<row r="{top - 1}">{self._text(top - 2, 0, table.title, "section")}</row>'
+        labels = "".join(
+            self._text(top - 1, at, column.label, "label") for at, column in enumerate(table.columns)
+        )
+        yield f'<row r="{top}" ht="{_HEADER_HEIGHT}" customHeight="1">{labels}</row>'
+        columns = [self._cells(table, column) for column in table.columns]
+        for row, cells in enumerate(zip(*columns, strict=True), top + 1):
+            yield f'<row r="{row}">{"".join(cells)}</row>'
+
+    def _cells(self, table: Table, column: Column) -> Iterator[str]:
+        _, top, at = self._addresses.places[column]
+        start, style = f'<c r="{xl_col_to_name(at)}', self._styles.get(column.unit, "")
+        for row, (formula, value) in enumerate(
+            zip(self._formulas(table, column), column.value, strict=True), top + 1
+        ):
+            if type(value) in (float, int):
+                yield f'{start}{row}"{style}>{formula}<v>{value}</v></c>'
+            else:
+                kind, spelt = _stored(value)
+                yield f'{start}{row}"{style}{kind}>{formula}<v>{spelt}</v></c>'
+
+    def _formulas(self, table: Table, column: Column) -> Iterator[str]:
+        live, home = self._live, self._addresses.places[column]
+        row, letter = home.row + 1, xl_col_to_name(home.column)
+        for height, formula in (
+            [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
+        ):
+            template = self._addresses.template(formula, home, live.aliases.get(table))
+            texts = map(escape, template.down(height))
+            if height > 1 and template.fills_down:
+                number = next(self._shared)
+                yield f'<f t="shared" ref="{letter}{row}:{letter}{row + height - 1}" si="{number}">{next(texts)}</f>'
+                yield from repeat(f'<f t="shared" si="{number}"/>', height - 1)
+            else:
+                yield from (f"<f>{text}</f>" for text in texts)
+            row += height
