@@ -67,10 +67,11 @@ def rewritten(path, copy, change):
 
 def shortened(path, folder):
     """A copy with only the first rows of its working, which is slow to load and which no reader looks at."""
+    names = CalamineWorkbook.from_path(path).sheet_names
     working = {
         f"xl/worksheets/sheet{n}.xml"
-        for n, name in enumerate(CalamineWorkbook.from_path(path).sheet_names, 1)
-        if name in ("Steps", "Demands", "Forecast")
+        for n, name in enumerate(names, 1)
+        if name in ("Steps", "Demands", "Forecast") and "Steps" in names
     }
 
     def cut(name, xml):

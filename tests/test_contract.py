@@ -55,6 +55,7 @@ def away_from_default(system, line):
     if line.unit is Unit.SHARE:
         return f"{(line.least + min(line.most, 1)) * 45:g}%"
     usual = system.example.get(line.name, line.default)
+    usual += 10**6 * (line in set(system.large_sizes))
     return next(value for value in (usual + 1, usual - 1, line.most) if line.least <= value <= line.most)
 
 

@@ -65,7 +65,7 @@ def test_the_readmes_formulas():
 
 @pytest.mark.parametrize("name", pages_with("]("))
 def test_links_lead_somewhere(name):
-    for target, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(name)):
+    for target, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text_of(name)):
         path = PAGES[name].parent / target if target else PAGES[name]
         assert path.exists()
         if heading:

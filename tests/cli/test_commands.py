@@ -68,7 +68,7 @@ def test_size_shows_the_answer_then_orders_containers_findings_and_jobs(cli):
         "2027-01-01 EDW_STAGE 2027-01-01 1.2 GB",
         "EDW_STAGE short now 2027-01-01 7.1 GB 6.0 GB 1.1 GB 6.00",
         "To do",
-        "invoice_lines multiload EDW_STAGE EDW_CORE 2 3.8 GB 2.0 GB",
+        "invoice_lines multiload EDW_CORE EDW_CORE 2 3.8 GB 2.0 GB",
     ]
     assert [line for line in lines if line in shown] == shown
 

@@ -20,7 +20,7 @@ def findings(folder, jobs, **capacity):
     ("with_it", "without_it", "words"),
     [
         ([LOAD | {"checkpoint": 60}], [LOAD | {"checkpoint": 59}], "job1: CHECKPOINT 60 means every 60 rows"),
-        ([LOAD] * 6, [LOAD] * 5 + [LOAD | {"wave": 2}], "Wave 1 has 6 MultiLoad jobs"),
+        ([LOAD] * 6, [LOAD] * 5 + [LOAD | {"wave": 2}], "Wave 1 has 6 MultiLoad and FastLoad jobs"),
         ([LOAD], [STAGING], "box: A failed MultiLoad run leaves its work tables"),
         ([LOAD | {"fallback": "no"}], [LOAD], "force fallback"),
         ([LOAD | {"nusis": 1}], [LOAD | {"nusis": 1, "index_bytes": 4}], "Give index_bytes"),

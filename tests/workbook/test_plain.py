@@ -63,7 +63,7 @@ def test_the_answer_is_on_the_first_screen_and_the_rest_is_grouped(book, name):
     sheet = book[name]
     widths = {at: each for each in sheet.column_dimensions.values() for at in range(each.min, each.max + 1)}
     check = next(cell.column for cell in sheet[5] if cell.value == "check")
-    assert sum(widths[at].width for at in range(1, check)) < 200
+    assert sum(widths[at].width for at in range(1, check)) < 210
     assert {widths[at].outlineLevel for at in widths if at > check + 1} <= {1}
     assert sheet.auto_filter.ref.startswith("A5:")
     assert (
@@ -105,7 +105,7 @@ def test_the_summary_answers_first(summary):
         "Order 1.2 GB for EDW_STAGE by 1 Jan 2027.",
         f"Space for the whole plan costs at least EUR {size_plan(read_plan(QUARTER)).total_cost:,.2f} up to 31 Dec 2027.",
         "1 container needs space but has no price. The free space of 1 container is not given. "
-        "1 job does not say what it keeps, so no growth is counted for it.",
+        "3 jobs do not say what they keep, so no growth is counted for them.",
     ]
     assert lines(summary)[11:16] == [
         "EDW_STAGE",

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Literal, Operand, Operation, if_, larger, node
+from xlfuncs.calc.expression import Expr, Literal, Operand, Operation, Value, if_, larger, node
 from xlfuncs.calc.model import Line
 from xlfuncs.calc.units import Unit
 
@@ -141,7 +141,11 @@ class Table:
         self.columns.append(Column(label, unit, [*values, *[BLANK] * (self.height - len(values))]))
         return self.columns[-1]
 
-    def add(self, label: str, formula: Operand, unit: Unit = Unit.NONE, idle: Operand = BLANK) -> Column:
+    def add(self, label: str, formula: Operand, unit: Unit = Unit.NONE, idle: Value = BLANK) -> Column:
+        if isinstance(self.live, Column) and not any(self.live.value):  # Spares folding the formula.
+            column = self.given(label, [idle] * self.height, unit)
+            column.pieces = [(self.height, self.if_live(formula, idle))]
+            return column
         return self.stacked(label, [(self.height, self.if_live(formula, idle))], unit)
 
     def listed(self, label: str, values: Sequence[Operand], unit: Unit = Unit.NONE) -> Column:

@@ -14,8 +14,8 @@ from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
 Doubts = list[tuple[str, Expr]]
 """A column, and what to say of it: blank if it is sound."""
 
-_LEAST_CONTAINER_SIZE = SIZES["MB"]
 _LEAST_RUN_SIZE = 10 * SIZES["KB"]
+_MOST_GB = 100_000
 _MOST_SKEW = 4
 _MOST_GROWTH = 0.2
 _MOST_FACTOR = 20
@@ -67,18 +67,19 @@ def table_doubts(typed: TypedPlan, table: InputTable) -> Doubts:
     if isinstance(table, JobTable):
         sizes = [line.name for line in table.system.volumes if line.unit is Unit.BYTES]
         return [
-            *((name, _no_unit(table[name], _LEAST_RUN_SIZE)) for name in sizes),
+            *(
+                (name, _no_unit(table[name], all_of(table[name] > 0, table[name] < _LEAST_RUN_SIZE)))
+                for name in sizes
+            ),
             ("monthly_growth", _yearly_growth(table["monthly_growth"])),
             ("peak_factor", _percentage("peak_factor", table["peak_factor"])),
         ]
     found = [
         (
             name,
-            if_(
-                all_of(plain, typed.counts_bytes(table)), _no_unit(table[name], _LEAST_CONTAINER_SIZE), BLANK
-            ),
+            _no_unit(table[name], is_few),
         )
-        for name, plain in typed.plain_bytes.items()
+        for name, is_few in typed.few_bytes.items()
         if name in table.inputs
     ]
     if table is typed.containers:
@@ -89,10 +90,10 @@ def table_doubts(typed: TypedPlan, table: InputTable) -> Doubts:
     return found
 
 
-def _no_unit(size: Column, least: int) -> Expr:
-    tiny = all_of(or_zero(size).differs(0), absolute(or_zero(size)) < least)
+def _no_unit(size: Column, is_few: Expr) -> Expr:
+    meant = if_(absolute(size) < _MOST_GB, " GB", " MB")
     return if_(
-        tiny, joined(f"{size.label} is only ", size, " bytes; ", size, " GB was probably meant"), BLANK
+        is_few, joined(f"{size.label} is only ", size, " bytes; ", size, meant, " was probably meant"), BLANK
     )
 
 

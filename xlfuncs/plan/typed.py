@@ -17,6 +17,8 @@ SPARE_CONTAINERS = 10
 SPARE_CHANGES = 20
 # An empty plan has this many times as many free rows.
 _EMPTY_ROOM = 2
+# A container's size below this, typed with no unit, was probably meant in another.
+FEW_BYTES = 1_000_000
 
 
 class InputTable(Table):
@@ -110,9 +112,20 @@ class TypedPlan:
         }
         self.demands_in = {unit: self._count_demands(unit) for unit in (Unit.BYTES, Unit.ADDRESSES)}
         self.in_bytes = self.containers.add("Counts bytes", if_(self.demands_in[Unit.ADDRESSES] > 0, 0, 1))
-        self.plain_bytes = {
+        stores = {each.name for each in plan.containers if each.unit is Unit.ADDRESSES}
+
+        def is_few_bytes(container: str, size: object, unitless: bool) -> bool:
+            return (
+                unitless and container not in stores and isinstance(size, float) and 0 < abs(size) < FEW_BYTES
+            )
+
+        self.few_bytes = {
             name: self.containers.given(
-                f"{name} has no unit but B", [name in each.unitless for each in plan.containers]
+                f"{name} is a few plain bytes",
+                [
+                    is_few_bytes(each.name, getattr(each, name), name in each.unitless)
+                    for each in plan.containers
+                ],
             )
             for name, line in self.containers.lines.items()
             if line.unit is Unit.BYTES
@@ -125,8 +138,9 @@ class TypedPlan:
         self.change_container = self.changes.add(
             "Container", _container_number(self.changes["container"], keys)
         )
-        self.plain_bytes["change"] = self.changes.given(
-            "change has no unit but B", [each.unitless for each in plan.changes]
+        self.few_bytes["change"] = self.changes.given(
+            "change is a few plain bytes",
+            [is_few_bytes(each.container, each.change, each.unitless) for each in plan.changes],
         )
 
     def _count_demands(self, unit: Unit) -> Column:
@@ -137,12 +151,6 @@ class TypedPlan:
             if demand.unit is unit
         )
         return self.containers.add(f"Demands in {unit}", added(*counts))
-
-    def counts_bytes(self, table: InputTable) -> Expr:
-        """For a row of the containers or the changes."""
-        return (
-            self.in_bytes if table is self.containers else self.in_bytes.at(self.change_container)
-        ).equals(1)
 
     @property
     def tables(self) -> list[InputTable]:

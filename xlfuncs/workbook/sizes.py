@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, Unit
+from xlfuncs.plan.typed import FEW_BYTES
 from xlfuncs.workbook.sheet import Sheet
 from xlfuncs.workbook.styles import LARGE_BYTES, WHOLE
 
@@ -19,7 +20,7 @@ def as_typed(size: float, *, whole: bool, plain: bool) -> tuple[float, str]:
     units = [
         (name, scale) for name, scale in (DECIMAL_SIZES | BINARY_SIZES).items() if 1 < scale <= abs(size)
     ]
-    if not size or (plain and abs(size) < DECIMAL_SIZES["MB"]):
+    if not size or (plain and abs(size) < FEW_BYTES):
         return size, "B"
     spellings = []
     for name, scale in sorted(units, key=lambda unit: -unit[1]) or [("KB", DECIMAL_SIZES["KB"])]:

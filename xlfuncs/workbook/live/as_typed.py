@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from xlfuncs.calc.expression import Expr, Operand, Value, all_of, any_of, if_, node, rounded
 from xlfuncs.calc.formulas import (
+    absolute,
     first_of,
     if_error,
     in_sheet,
     is_number,
     item,
     joined,
+    or_zero,
     position,
     round_up_signed,
 )
@@ -18,7 +20,7 @@ from xlfuncs.calc.table import BLANK, Placed, Table
 from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, KIB, TOO_LARGE, Unit
 from xlfuncs.joblist.columns import unit_column
 from xlfuncs.plan.inputs import SAME_CONTAINER
-from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
+from xlfuncs.plan.typed import FEW_BYTES, InputTable, JobTable, TypedPlan
 from xlfuncs.workbook.entry import EntrySheet
 
 UNREADABLE = "?"
@@ -48,10 +50,12 @@ class AsTyped:
             self.formulas[figure] = _read(typed.plan.known_settings[name], cell)
         for table, sheet in sheets.items():
             self._read_table(table, sheet)
-            for name, plain in typed.plain_bytes.items():
+            for name, is_few in typed.few_bytes.items():
                 if name in table.inputs:
                     unit = typed_cell(table, sheet, unit_column(name))
-                    self.formulas[plain] = if_(table.filled, if_error(unit.equals("B"), False), BLANK)
+                    size = absolute(or_zero(table[name]))
+                    few = all_of(unit.equals("B"), size > 0, size < FEW_BYTES)
+                    self.formulas[is_few] = if_(table.filled, if_error(few, False), BLANK)
 
     def _read_table(self, table: InputTable, sheet: EntrySheet) -> None:
         def cell(column: str) -> Expr:
