@@ -28,7 +28,7 @@ class Reading(NamedTuple):
 
 
 class Life:
-    """One job. Days count from as_of; `kept[day]` is the change in what it holds, and `temporary[day]` its run."""
+    """One job, by days from as_of: `kept` is the change in what it holds, and `temporary` its run."""
 
     def __init__(self, job, settings, days, factor=1):
         as_of, every = settings["as_of"], job.get("every_days", 1)

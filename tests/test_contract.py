@@ -1,4 +1,4 @@
-"""What every system in the catalogue gets with no test code of its own: Python, the sheet and a read-back agree."""
+"""Every system gets this with no test code of its own: Python, the sheet and a read-back agree."""
 
 from datetime import date
 
@@ -61,7 +61,7 @@ def away_from_default(system, line):
 
 @pytest.fixture(scope="module")
 def everything(tmp_path_factory):
-    """One job of each system, each of whose demands goes to a container of its own. Gives the workbook too."""
+    """One job of each system, with a container for each demand: sized, written and read back."""
     folder = tmp_path_factory.mktemp("contract")
     jobs, capacity = [], []
     for system in ALL_SYSTEMS:

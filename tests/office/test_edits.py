@@ -1,4 +1,4 @@
-"""After any ordinary edit, the sheet gives what the command gives for the saved file, or voids its verdicts."""
+"""After any ordinary edit, the sheet agrees with the command on the saved file, or voids its verdicts."""
 
 import random
 
@@ -161,7 +161,8 @@ def test_the_empty_template_is_filled_in_with_no_python(office):
     office.enter(JOBS, "", job="refresh", container="DW", rows=1000, using_bytes=62, kept_row_bytes=0)
     office.enter("Changes", "", container="DW", date="2027-03-01", change=4, change_unit="TB")
     sizing = office.assert_agrees()
-    # 14 TB less the refresh's 213 KB is passed on day 140. From May it owns 2, 6, 8, 12, 14, 18, 20 and 24 TB.
+    # 14 TB less the refresh's 213 KB is passed on day 140.
+    # From May it owns 2, 6, 8, 12, 14, 18, 20 and 24 TB.
     assert (str(sizing.containers[0].runs_out), sizing.total_cost) == ("2027-05-21", 104 * 400)
     assert office.read(["To do", 5, 1, 5, 4]) == [["Order", "2.00 TB", 46483, "DW"]]
 

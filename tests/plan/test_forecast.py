@@ -267,3 +267,12 @@ def test_above_the_limit_a_rare_job_is_even_flow_plus_one_run(sized, monkeypatch
     assert sized().total_cost == 55_200
     assert sized({"every_days": 73}).containers[0].need == (365 / 73 + 1) * 100 * GB
     assert sized({"every_days": 73, "starts": "2027-01-01"}).containers[0].need == 5 * 100 * GB
+
+
+def test_a_job_that_is_sized_only_in_part_makes_the_total_a_floor(tmp_path, cli):
+    job = {"job": "j", "system": "postgres", "container": "DW", "rows": GB, "data_bytes": 100}
+    assert not size_plan(read_plan(write_plan(tmp_path, [job], [STORE]))).total_is_floor
+    assert size_plan(read_plan(write_plan(tmp_path, [job | {"unmodelled": 1}], [STORE]))).total_is_floor
+    lines = cli("size", tmp_path).out.splitlines()
+    assert "1 job has parts that are not sized. Needs may be higher." in lines
+    assert lines[-1].count("at least") == 2

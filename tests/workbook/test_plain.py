@@ -99,11 +99,12 @@ def test_sizes_are_typed_as_people_say_them(size, typed):
 
 
 def test_the_summary_answers_first(summary):
+    total = size_plan(read_plan(QUARTER)).total_cost
     assert lines(summary)[2:7] == [
         "4 of 8 containers fall short by 31 Dec 2027.",
         "EDW_STAGE is short now.",
         "Order 1.2 GB for EDW_STAGE by 1 Jan 2027.",
-        f"Space for the whole plan costs at least EUR {size_plan(read_plan(QUARTER)).total_cost:,.2f} up to 31 Dec 2027.",
+        f"Space for the whole plan costs at least EUR {total:,.2f} up to 31 Dec 2027.",
         "1 container needs space but has no price. The free space of 1 container is not given. "
         "3 jobs do not say what they keep, so no growth is counted for them.",
     ]

@@ -72,7 +72,7 @@ def round_up_signed(amount: Expr) -> Expr:
 
 
 def round_up_alike(amount: Expr) -> Expr:
-    """From about 2E12 LibreOffice's CEILING keeps floating-point noise, and one byte can order a whole unit."""
+    """From 2E12 LibreOffice's CEILING keeps floating-point noise, and a byte can order a whole unit."""
     decimals = node(14) - whole_part(in_sheet("LOG10", absolute(amount) + 1))
     spelling = round_up_signed(in_sheet("ROUND", amount, decimals))
     return Idiom(spelling, lambda value: _signed_ceiling(value, 1), amount)

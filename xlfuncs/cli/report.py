@@ -95,6 +95,13 @@ def print_findings(sizing: Sizing) -> None:
 
 
 def print_jobs(sizing: Sizing) -> None:
+    floors = {
+        job.name
+        for sizes in sizing.forecast.sizes.values()
+        for job, is_floor in zip(sizes.table.jobs, sizes.is_floor.value, strict=False)
+        if is_floor
+    }
+
     def cells(job: SizedJob) -> list[str]:
         running, keeping = (
             ", ".join(
@@ -109,8 +116,10 @@ def print_jobs(sizing: Sizing) -> None:
             running,
             keeping,
             str(job.wave),
-            _amount(job.temporary, job.unit),
-            _amount(job.kept, job.unit),
+            *(
+                f"{'at least ' * (job.job in floors)}{_amount(size, job.unit)}"
+                for size in (job.temporary, job.kept)
+            ),
         ]
 
     _print_table(

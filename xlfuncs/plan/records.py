@@ -58,7 +58,7 @@ def sized_jobs(forecast: Forecast) -> tuple[SizedJob, ...]:
                 int(sizes.totals[Lasts.RUN].value[row]),
                 int(sizes.totals[Lasts.KEPT].value[row]),
                 demands,
-                {key: int(sizes.columns[step].value[row]) for key, step in system.reports.items()},
+                {key: plain(sizes.columns[step].value[row]) for key, step in system.reports.items()},
             )
     return tuple(by_name[job.name] for job in forecast.typed.plan.jobs)
 

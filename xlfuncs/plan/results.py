@@ -1,4 +1,4 @@
-"""The results of sizing a plan. Their attributes are the keys of the JSON. What is unknown is None, never 0."""
+"""The results of sizing a plan. Their attributes are the JSON's keys. Unknown is None, never 0."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -36,7 +36,7 @@ class SizedJob:
     temporary: int
     kept: int
     demands: tuple[SizedDemand, ...]
-    reports: Mapping[str, int] = field(metadata=_NOT_IN_JSON)
+    reports: Mapping[str, Any] = field(metadata=_NOT_IN_JSON)
     """A system's further results. The JSON has each as a key of the job."""
 
 

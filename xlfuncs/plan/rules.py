@@ -15,7 +15,10 @@ from xlfuncs.plan.typed import InputTable, TypedPlan
 
 # Above this, a workbook has no grid of jobs by months.
 MOST_DATED_JOBS = 5_000
-_TOO_MANY = f"uses dates, growth or retention, which a workbook follows for up to {MOST_DATED_JOBS:,} jobs; split the plan"
+_TOO_MANY = (
+    f"uses dates, growth or retention, which a workbook follows for up to {MOST_DATED_JOBS:,} jobs; "
+    "split the plan"
+)
 
 
 class Rule(NamedTuple):

@@ -85,6 +85,8 @@ class System:
     calls: Mapping[Step, Call] = field(default_factory=dict)
     reports: Mapping[str, Step] = field(default_factory=dict)
     """Further results of a job, by their key in the JSON."""
+    floor: Step | None = None
+    """One of its reports: whether a job has something that is not modelled, so that its sizes are a floor."""
     settings: tuple[Input, ...] = ()
     """Settings of the whole plan that only its advice reads."""
     advise: Adviser | None = None

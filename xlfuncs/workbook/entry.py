@@ -141,9 +141,16 @@ def _jobs(table: JobTable) -> EntrySheet:
         "system",
         "row",
     ]
+    floor = [step_heading(table, key) for key, step in system.reports.items() if step is system.floor]
     sized = [line.name for line in system.large_sizes]
     return EntrySheet(
-        system.title, table.height, main, ["temporary", "kept", "check"], further, _lines(table), sized
+        system.title,
+        table.height,
+        main,
+        ["temporary", "kept", *floor, "check"],
+        further,
+        _lines(table),
+        sized,
     )
 
 

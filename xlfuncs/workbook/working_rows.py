@@ -75,7 +75,8 @@ class _WorkingSheet:
         yield self._end
 
     def _text(self, row: int, column: int, text: str, role: str) -> str:
-        return f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[role]} t="inlineStr"><is><t>{escape(text)}</t></is></c>'
+        start = f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[role]} t="inlineStr">'
+        return f"{start}<is><t>{escape(text)}</t></is></c>"
 
     def _figures(self, figures: Figures) -> Iterator[str]:
         for figure in figures:
@@ -121,7 +122,8 @@ class _WorkingSheet:
             texts = map(escape, template.down(height))
             if height > 1 and template.fills_down:
                 number = next(self._shared)
-                yield f'<f t="shared" ref="{letter}{row}:{letter}{row + height - 1}" si="{number}">{next(texts)}</f>'
+                cells = f"{letter}{row}:{letter}{row + height - 1}"
+                yield f'<f t="shared" ref="{cells}" si="{number}">{next(texts)}</f>'
                 yield from repeat(f'<f t="shared" si="{number}"/>', height - 1)
             else:
                 yield from (f"<f>{text}</f>" for text in texts)

@@ -85,8 +85,8 @@ def on_keeping(usage: Usage) -> Iterator[Finding]:
     if silent := [use for use in usage.keeping if use.sizes.uncounted.value[use.row]]:
         inputs = dict.fromkeys(name for use in silent for name in _lacking(use.job))
         text = (
-            f"No growth is counted for {listed([use.job.name for use in silent])}. Give {listed(list(inputs))} "
-            "for any job that keeps something, or 0 to say that it does not."
+            f"No growth is counted for {listed([use.job.name for use in silent])}. Give "
+            f"{listed(list(inputs))} for any job that keeps something, or 0 to say that it does not."
         )
         yield usage.finding(ADVICE, "nothing-kept", text)
     # Addresses are never freed, so retention does not apply to them.

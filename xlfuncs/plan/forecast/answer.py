@@ -26,6 +26,12 @@ def money_text(amount: Expr, currency: Expr) -> Expr:
     return joined(currency, if_(currency.equals(BLANK), BLANK, " "), number_text(amount, 2))
 
 
+def _sentences(first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> Expr:
+    """Each comes with the condition for saying it."""
+    between = if_(all_of(first[0], second[0]), " ", BLANK)
+    return joined(if_(*first, BLANK), between, if_(*second, BLANK))
+
+
 class Answer:
     """A sentence that has nothing to say is blank."""
 
@@ -132,11 +138,7 @@ class Answer:
         no_figure = joined(
             "The free space of ", counted(unknown, "container", "containers"), " is not given."
         )
-        return joined(
-            if_(unpriced > 0, joined(no_price, "."), BLANK),
-            if_(all_of(unpriced > 0, unknown > 0), " ", BLANK),
-            if_(unknown > 0, no_figure, BLANK),
-        )
+        return _sentences((unpriced > 0, joined(no_price, ".")), (unknown > 0, no_figure))
 
     def _uncounted(self) -> Expr:
         jobs = added(*(total(sizes.uncounted.cells) for sizes in self._forecast.sizes.values()))
@@ -146,4 +148,6 @@ class Answer:
             "job does not say what it keeps, so no growth is counted for it.",
             "jobs do not say what they keep, so no growth is counted for them.",
         )
-        return if_(jobs > 0, words, BLANK)
+        floors = self._forecast.budget.floors
+        partial = counted(floors, "job has parts that are not sized.", "jobs have parts that are not sized.")
+        return _sentences((jobs > 0, words), (floors > 0, joined(partial, " Needs may be higher.")))

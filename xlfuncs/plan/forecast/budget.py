@@ -1,15 +1,16 @@
 """The whole estate: what to order by when, what each month costs, and the three cases."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from xlfuncs.calc.expression import all_of, any_of, if_, rounded
-from xlfuncs.calc.formulas import count, count_where, is_number, least, or_zero, total, total_where
+from xlfuncs.calc.formulas import added, count, count_where, is_number, least, or_zero, total, total_where
 from xlfuncs.calc.table import BLANK, Column, Figure, Figures
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.demands import Containers
 from xlfuncs.plan.forecast.first_excess import FirstExcess
 from xlfuncs.plan.forecast.horizon import MONTHS, Horizon
+from xlfuncs.plan.forecast.job_sizes import JobSizes
 from xlfuncs.plan.forecast.ledger import Ledger
 from xlfuncs.plan.forecast.outcomes import Outcomes
 from xlfuncs.plan.verdicts import UNKNOWN
@@ -33,6 +34,7 @@ class Budget:
         ledger: Ledger,
         outcomes: Outcomes,
         excesses: Mapping[str, FirstExcess],
+        sizes: Iterable[JobSizes],
     ) -> None:
         expected, container = ledger.cases["expected"], ledger.container
         first_order = expected.order.equals(expected.owned)
@@ -56,6 +58,8 @@ class Budget:
         self.unknown = figures.add(
             "Containers whose free space is unknown", count_where((outcomes.verdict.cells, "=", UNKNOWN))
         )
+        floors = added(*(total(each.is_floor.cells) for each in sizes))
+        self.floors = figures.add("Jobs whose sizes are a floor", floors)
         self.cases = {}
         self.unpriced: dict[str, Column] = {}
         for name, excess in excesses.items():
@@ -73,12 +77,16 @@ class Budget:
                 if_(is_number(excess.day), if_(excess.is_exact, excess.day, BLANK), BLANK),
                 Unit.DATE,
             )
+            cost = figures.add(
+                f"Total cost, {name}", rounded(total(ledger.cases[name].cost.cells), 2), Unit.MONEY
+            )
             self.cases[name] = CaseTotals(
-                figures.add(
-                    f"Total cost, {name}", rounded(total(ledger.cases[name].cost.cells), 2), Unit.MONEY
-                ),
+                cost,
                 unpriced,
-                figures.add(f"That total is a floor, {name}", unpriced + self.unknown > 0),
+                figures.add(
+                    f"That total is a floor, {name}",
+                    unpriced + self.unknown + if_(cost > 0, self.floors, 0) > 0,
+                ),
                 first,
                 figures.add(
                     f"That is the very day, {name}",

@@ -42,6 +42,8 @@ class JobSizes:
             )
             for lasts, label in ((Lasts.RUN, "In all while it runs"), (Lasts.KEPT, "In all kept by each run"))
         }
+        is_floor = 0 if system.floor is None else if_(self.columns[system.floor], 1, 0)
+        self.is_floor = table.add("Its sizes are a floor", is_floor)
         keeps = bool(system.keeping_inputs)
         self.uncounted = table.add(
             "Nothing is kept, and no 0 says so",

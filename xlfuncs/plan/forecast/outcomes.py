@@ -115,7 +115,7 @@ class Drivers:
         *,
         by_job: bool,
     ) -> None:
-        """Without `by_job`, a job's demands on one container are not added up: that takes a sheet too long."""
+        """Without `by_job`, a job's demands on a container are not added up, which is slow in a sheet."""
         month, balance = outcomes.fullest_month, ledger.balance
         windows = Windows(
             outcomes, "Fullest month", ground.containers.in_plan, horizon.windows.span_at(month)

@@ -57,7 +57,9 @@ class Forecast:
         self.drivers = Drivers(
             ground, horizon, ledger, self.outcomes, self.demands, self.jobs, by_job=not self.is_large
         )
-        self.budget = Budget(typed.figures, horizon, containers, ledger, self.outcomes, self.excesses)
+        self.budget = Budget(
+            typed.figures, horizon, containers, ledger, self.outcomes, self.excesses, self.sizes.values()
+        )
 
     def _dated_use(self) -> DatedUse:
         use = DatedUse(self.demands, Schedule(self.typed, self.jobs, self.horizon), self.containers)
@@ -66,8 +68,8 @@ class Forecast:
             raise FileError(
                 *(
                     f"{job.place}: job {quoted(job.name)}: a monthly_growth of "
-                    f"{100 * (growth if job.monthly_growth is None else job.monthly_growth):g}% takes its size past "
-                    "the 15 digits of a spreadsheet; lower it, or shorten the plan"
+                    f"{100 * (growth if job.monthly_growth is None else job.monthly_growth):g}% takes its "
+                    "size past the 15 digits of a spreadsheet; lower it, or shorten the plan"
                     for job in jobs
                 )
             )

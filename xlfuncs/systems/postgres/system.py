@@ -26,6 +26,7 @@ POSTGRES = System(
         Load.plain_sort: call(PG_SORT_BYTES, Load.rows, Load.key_bytes),
     },
     reports={"floor": Load.is_floor, "wal_floor": Load.wal_is_floor, "padding_saving": Load.padding_saving},
+    floor=Load.is_floor,
     example={
         "job": "million_integers",
         "rows": 1_000_000,

@@ -1,1 +1,1 @@
-"""What a workbook calculates besides the forecast: reading its input sheets, checking them, and what it shows."""
+"""What a workbook calculates besides the forecast: its inputs as typed, their checks, and what it shows."""

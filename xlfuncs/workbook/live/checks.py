@@ -87,7 +87,8 @@ def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
     yield check(
         f"{sheet.name}: no row lies beyond its room",
         added(*beyond) > 0,
-        f"{sheet.name}: only {sheet.height:,} rows below the headings are counted. Move the others up. {_REBUILD}",
+        f"{sheet.name}: only {sheet.height:,} rows below the headings are counted. "
+        f"Move the others up. {_REBUILD}",
     )
     stray = in_sheet("COUNTA", sheet.above_header) > len(("guide", "label", "heading"))
     yield check(

@@ -1,6 +1,7 @@
 """Each row's first fault and its doubts, as a sheet finds them."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 from xlfuncs.calc.dates import Date
@@ -52,7 +53,7 @@ def input_rule(name: str, line: Input, value: Expr, *, required: bool, has_unit:
         )
     rule = "filled in" if isinstance(line, Text) and required else line.rule
     if has_unit:
-        rule = f"{rule.replace('a whole number of bytes', 'a number').replace(' of bytes', '')}, with its unit chosen beside it"
+        rule = re.sub("(whole )?number of bytes", "number", rule) + ", with its unit chosen beside it"
     return Rule(name, broken, f"must be {rule}")
 
 

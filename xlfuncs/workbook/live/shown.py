@@ -36,7 +36,10 @@ class Shown(Table):
             self._show("temporary", "Space while it runs", sizes.totals[Lasts.RUN], table.system.unit)
             self._show("kept", "Kept by each run", sizes.totals[Lasts.KEPT], table.system.unit)
             for key, step in table.system.reports.items():
-                self._show(step_heading(table, key), step.label, sizes.columns[step], step.unit)
+                if step.unit is Unit.FLAG:
+                    self._show(step_heading(table, key), step.label, if_(sizes.columns[step], "yes", "no"))
+                else:
+                    self._show(step_heading(table, key), step.label, sizes.columns[step], step.unit)
 
     def _show(self, heading: str, meaning: str, value: Expr, unit: Unit = Unit.NONE) -> None:
         self.meanings[heading] = meaning

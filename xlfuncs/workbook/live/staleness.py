@@ -13,7 +13,7 @@ _NOT_NUMBERS = (Unit.NONE, Unit.FLAG)
 
 
 def changed_inputs(forecast: Forecast, name_lengths: list[tuple[Table, Column]]) -> tuple[Table, Column]:
-    """A 1 for each column of numbers whose sum, weighted by row, has moved. Words show in what they lead to."""
+    """A 1 for each column of numbers whose sum, weighted by row, has moved. Words show in their results."""
     typed = forecast.typed
     columns: list[tuple[Table, Column]] = [
         (table, column)

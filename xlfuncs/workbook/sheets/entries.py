@@ -36,10 +36,10 @@ _BLANK_MEANS = {
     "buy_in": "any amount",
 }
 _GUIDES = {
-    "Capacity": "One row for each database, disk or store. Type in the yellow cells; a GB is 1,000,000,000 bytes.",
-    "Changes": "Space that is already on order, or that will be freed or taken away. Record an order here once it is placed.",
+    "Capacity": "One row for each database, disk or store. Type in the yellow cells. A GB is 1000 MB.",
+    "Changes": "Space that is already on order, or that will be freed or taken away.",
 }
-_JOBS_GUIDE = "One row for each job. Type in the yellow cells, and list its containers on Capacity. Rare inputs are further right."
+_JOBS_GUIDE = "One row for each job. Type in the yellow cells, and list its containers on Capacity."
 
 
 class Row(NamedTuple):
@@ -211,7 +211,7 @@ class EntryWriter:
             )
 
     def _answer_formula(self) -> str:
-        """The same in every cell: it goes by its own row and heading, so no move can make it show another's."""
+        """The same in every cell. It goes by its own row and heading, so it is right wherever it moves."""
         columns, addresses, home = self.shown.columns, self.sheet.addresses, self.sheet.name
         answers, headings = (
             addresses.formula(Area(columns, None, start, 0, span), home)

@@ -11,7 +11,7 @@ from xlfuncs.workbook.styles import CAUTION
 
 _HEADER_ROW = GUIDE_ROW + 1
 _CURRENT = "As generated, for the inputs as they stand. The printout has only the things to do."
-_STALE = "OUT OF DATE: inputs were changed or moved after this was generated. Run xlfuncs build on this workbook to renew it."
+_STALE = "OUT OF DATE: inputs were changed or moved since. Run xlfuncs build on this workbook to renew it."
 
 
 def write_findings(sheet: PlanSheet, live: LivePlan) -> None:

@@ -21,7 +21,7 @@ _WIDTHS = (13, 13, 13, 15, 12, 12, 17)
 _LAST_COLUMN, _CASES_COLUMN = len(_WIDTHS), 3
 _EXPLAINED = 6
 _MEANINGS = (
-    "A container is a database or a disk. Headroom is a safety margin; skew allows for space that fills unevenly.",
+    "A container is a database or a disk. Headroom is a safety margin; skew allows for uneven filling.",
     "Costs are for added or metered space only. A job with no retention is taken to keep its data for ever.",
 )
 _FIRST_STEPS = (

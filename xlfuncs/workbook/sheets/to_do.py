@@ -32,7 +32,7 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
             ),
             (
                 tasks.count > 0,
-                "This list follows the inputs. Once an order is placed, enter its delivery on the Changes sheet.",
+                "This list is live. Once an order is placed, enter its delivery on the Changes sheet.",
             ),
             (sizing.answer.containers > 0, "Nothing needs to be ordered."),
         ],
