@@ -5,6 +5,7 @@ import re
 import subprocess
 import zipfile
 from datetime import date
+from itertools import accumulate
 
 import pytest
 from openpyxl.utils.datetime import to_excel
@@ -42,6 +43,10 @@ def test_only_old_and_steady_functions_within_excels_limits(quarter):
     assert set(re.findall(r"([\w.]+)\(", " ".join(texts))) <= set(EXCEL_2016.split())
     every = formulas(ROOT / "templates/empty.xlsx").values()
     assert max(map(len, every)) < 8192
+    depths = (
+        accumulate(mark.count("(") - mark.count(")") for mark in text) for text in every if len(text) > 999
+    )
+    assert max(map(max, depths)) < 64
     assert max(map(len, re.findall(r'"[^"]*"', " ".join(every)))) < 255
 
 

@@ -41,6 +41,7 @@ class Sheet:
         self._typed: dict[tuple[int, int], object] = {}
         self.column_widths: dict[int, float] = {}
         self._wrapping: list[tuple[int, int, str]] = []
+        self.tallest: dict[int, float] = {}
         self.formulas: set[str] = set()
         self.page.hide_gridlines(2)
         self.page.set_paper(A4)
@@ -87,7 +88,7 @@ class Sheet:
                 needed = sum(len(textwrap.wrap(part, room)) or 1 for part in text.split("\n"))
                 lines[row] = max(needed, lines.get(row, 1))
         for row, count in lines.items():
-            self.page.set_row(row, min(count * _LINE_HEIGHT + 4, _TALLEST_ROW))
+            self.page.set_row(row, min(count * _LINE_HEIGHT + 4, self.tallest.get(row, _TALLEST_ROW)))
 
     def calculate(self, row: int, column: int, expr: Expr, style: Any) -> Reference:
         return self.formula(row, column, spell(expr), Evaluation()[expr], style)

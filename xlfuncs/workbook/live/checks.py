@@ -21,7 +21,7 @@ from xlfuncs.calc.formulas import (
 )
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Constant
-from xlfuncs.calc.table import BLANK, Column, Figure, Stretch, Table
+from xlfuncs.calc.table import BLANK, Area, Column, Figure, Figures, Stretch, Table
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.joblist.columns import unit_column
 from xlfuncs.plan.forecast.dated_use import DatedUse
@@ -53,26 +53,24 @@ def place_of(sheet: EntrySheet, number: Expr) -> Expr:
     return joined(f"{sheet.name}, row ", in_sheet("ROW", sheet.heading(sheet.columns[0])) + number, ": ")
 
 
-def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> Figure:
+def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> tuple[Table, Figure]:
     """`unread` are headings that the command would read, and the sheet would not."""
-    first = sheet.columns[0]
-    top = in_sheet("ROW", sheet.heading(first))
-    moved = (
+    top = in_sheet("ROW", sheet.heading(sheet.columns[0]))
+    faults = [
         any_of(
             item(sheet.cells(name), node(1)).differs(name),
             in_sheet("ROW", sheet.heading(name)).differs(top),
             in_sheet("COUNTIF", sheet.header, name) > 1,
         )
         for name in sheet.columns
-    )
-    extra = added(*(in_sheet("COUNTIF", sheet.header, name) for name in (*unread, unit_column("*")))) > len(
-        sheet.sized
-    )
-    return check(
-        f"{sheet.name}: its headings stand",
-        any_of(*moved, extra),
-        f"{sheet.name}: a heading was changed, moved or added. {_UNDO}",
-    )
+    ]
+    extra = added(*(in_sheet("COUNTIF", sheet.header, name) for name in (*unread, unit_column("*"))))
+    faults.append(extra > len(sheet.sized))
+    table = Table(f"{sheet.name}: checks of each heading, and of added ones", len(faults))
+    wrong = table.given("Changed or moved", [0] * len(faults))
+    wrong.pieces = [(1, if_error(if_(fault, 1, 0), 1)) for fault in faults]
+    message = f"{sheet.name}: a heading was changed, moved or added. {_UNDO}"
+    return table, check(f"{sheet.name}: its headings stand", greatest(wrong.cells) > 0, message)
 
 
 def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
@@ -190,8 +188,16 @@ def sees_formulas(known: Column) -> Expr:
     return if_error(seen, False)
 
 
-def of_formulas(label: str, areas: Sequence[tuple[Expr, int]], can_see: Expr) -> Figure:
-    """Each area comes with its number of cells. Without `can_see`, only a deleted formula is noticed."""
+def _extent(block: Table | Figures) -> tuple[Expr, int]:
+    """Its range, and its number of cells."""
+    if isinstance(block, Figures):
+        return Stretch(block), len(block)
+    return Area(block.columns, None, 0, 0, block.height), block.height * len(block.columns)
+
+
+def of_formulas(label: str, blocks: Sequence[Table | Figures], can_see: Expr) -> Figure:
+    """Without `can_see`, only a deleted formula is noticed."""
+    areas = list(map(_extent, blocks))
     formulas = added(*(in_sheet("SUMPRODUCT", is_formula(area) * 1) for area, _ in areas))
     standing = if_(can_see, formulas, in_sheet("COUNTA", *(area for area, _ in areas)))
     message = f"{label}: a formula was typed over or deleted. {_UNDO}"

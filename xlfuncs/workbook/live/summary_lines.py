@@ -12,6 +12,7 @@ from xlfuncs.calc.formulas import (
     joined,
     least,
     nth_least,
+    number_text,
     only_if,
     position,
     remainder,
@@ -62,7 +63,7 @@ class ContainerLines(Table):
         self.first_order = self._size(
             "First order", if_(short, if_(late > 0, late, by_month.order.at(first)), BLANK), up=True
         )
-        self.shortfall = self._size("Shortfall", if_(short, outcomes.shortfall.at(row), BLANK), up=True)
+        self.shortfall = self._size("Shortfall", if_(short, outcomes.shortfall.at(row), BLANK))
         self.to_buy = self._size("To buy", if_(short, outcomes.to_buy.at(row), BLANK), up=True)
         unknown = if_(self.verdict.equals(UNKNOWN), UNKNOWN, "no price")
         self.cost = self.add(
@@ -80,7 +81,10 @@ class ContainerLines(Table):
 
     def _size(self, label: str, amount: Expr, *, up: bool = False, otherwise: Expr | str = BLANK) -> Column:
         figure = self.add(label, amount, Unit.BYTES)
-        words = if_(absolute(figure) < 1, "-", size_text(figure, self._unit, up=up))
+        words = size_text(figure, self._unit, up=up)
+        if not up:  # The columns are too narrow to say "addresses" in each.
+            words = if_(self._unit.equals(Unit.BYTES.value), words, number_text(figure, 0))
+        words = if_(absolute(figure) < 1, "-", words)
         return self.add(f"{label}, in words", if_(is_number(figure), words, otherwise))
 
 

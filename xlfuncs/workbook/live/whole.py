@@ -1,13 +1,13 @@
 """All that a plan's workbook calculates, and the working sheet that each part stands on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from xlfuncs.calc.expression import Expr, if_
 from xlfuncs.calc.formulas import added, first_of, in_sheet, joined, position, total
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Constant, Line
-from xlfuncs.calc.table import BLANK, Area, Column, Figure, Figures, Placed, Stretch, Table
+from xlfuncs.calc.table import BLANK, Column, Figure, Figures, Placed, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.joblist.own_workbook import (
     DEMANDS_SHEET,
@@ -32,130 +32,114 @@ class LivePlan:
 
     def __init__(self, sizing: Sizing, sheet_count: int, *, udf: bool) -> None:
         self.sizing, self.udf = sizing, udf
-        forecast, typed = sizing.forecast, sizing.forecast.typed
-        self.entries, self.settings_entry = entry_sheets(typed), settings_sheet(typed)
         self.constants = _constants(sizing)
-        as_typed = AsTyped(typed, self.entries, self.settings_entry)
-        self.formulas: dict[Placed, Expr] = as_typed.formulas | (_calls(sizing) if udf else {})
-        self.setting_checks = SettingChecks(forecast, self.settings_entry)
-        self.row_checks: dict[InputTable, RowChecks] = {}
-        for table, sheet in self.entries.items():
-            earlier = [rows.keys for each, rows in self.row_checks.items() if isinstance(each, JobTable)]
-            self.row_checks[table] = RowChecks(forecast, table, sheet, earlier)
-        step_tables, step_checks = zip(*checks.of_job_sizes(forecast, self.entries), strict=True)
-        self.aliases: dict[Table, Mapping[Line, Column]] = {
-            table: sizes.columns
-            for sizes, steps in zip(forecast.sizes.values(), step_tables, strict=True)
-            for table in (sizes.table, steps)
-        }
-
         self.works = Figure("The inputs and the working pass their checks", Unit.NONE, True)
         self.passed = Figure("Every check passes", Unit.NONE, True)
-        self.shown = {
-            table: Shown(forecast, table, sheet, self.row_checks[table], self.works)
-            for table, sheet in self.entries.items()
-        }
-        self.lines, self.quarters, self.tasks = (
-            ContainerLines(sizing, self.works),
-            Quarters(sizing, self.works),
-            Tasks(sizing, self.works),
-        )
-        self.figures = Figures()
-        self.charts = [
-            ChartData(sizing, self.figures, number, container)
-            for number, container in enumerate(charted_containers(sizing, self.figures, self.passed), 1)
-        ]
-        changes, changed = changed_inputs(
-            forecast, [(rows, rows.name_length) for rows in self.row_checks.values()]
-        )
-        self.is_stale = self.figures.add(
-            "Inputs have changed since the findings were written", total(changed.cells) > 0
-        )
-        self.doubts = self.figures.add("Doubts", self._doubts())
-        self.other_sheets = Figure(
-            "Sheets added or removed",
-            Unit.NONE,
-            BLANK,
-            if_(in_sheet("_xlfn.SHEETS").equals(sheet_count), BLANK, OTHER_SHEETS),
-        )
-        self.figures.append(self.other_sheets)
-
-        rows = self.row_checks.values()
-        working: dict[str, list[Table | Figures]] = {
-            STEPS_SHEET: [
-                *typed.jobs.values(),
-                typed.containers,
-                typed.changes,
-                *rows,
-                *step_tables,
-                self.setting_checks,
-                *(each.rules for each in rows),
-                as_typed.units,
-                changes,
-            ],
-            DEMANDS_SHEET: [
-                forecast.horizon.months,
-                forecast.horizon.ends,
-                forecast.jobs,
-                forecast.demands,
-                *forecast.use.tables,
-            ],
-            FORECAST_SHEET: [
-                typed.figures,
-                forecast.outcomes,
-                *(each.table for each in forecast.excesses.values()),
-                forecast.ledger,
-            ],
-        }
-        copies = [
-            *self.shown.values(),
-            self.lines,
-            self.quarters.months,
-            self.quarters,
-            self.tasks.questions,
-            self.tasks.orders,
-            self.tasks,
-        ]
-        self.blocks = working | {
-            FORECAST_SHEET: [*working[FORECAST_SHEET], *copies, self.figures, *self.charts]
-        }
-
-        can_see = checks.sees_formulas(as_typed.units.number)
-        of_inputs = list(self._input_checks())
-        of_working = [
-            *(
-                checks.of_formulas(name, list(map(_extent, blocks)), can_see)
-                for name, blocks in working.items()
-            ),
-            *step_checks,
-            *checks.of_forecast(forecast),
-        ]
-        of_copies = [
-            checks.of_formulas(
-                f"{FORECAST_SHEET}, what other sheets show", list(map(_extent, copies)), can_see
-            ),
-            *(
-                checks.of_answers(sheet, list(self.shown[table].meanings), can_see)
-                for table, sheet in self.entries.items()
-            ),
-        ]
+        self.blocks: dict[str, list[Table | Figures]] = {}
+        of_inputs = self._read_inputs()
+        of_working = self._lay_out_working()
+        of_copies = self._show_answers()
+        self._add_warnings(sheet_count)
         self.checks = [*of_inputs, *of_working, *of_copies]
-        self.formulas[typed.is_valid] = checks.all_pass(of_inputs)
+        self.formulas[sizing.forecast.typed.is_valid] = checks.all_pass(of_inputs)
         self.works.formula = checks.all_pass([*of_inputs, *of_working])
         self.passed.formula = checks.all_pass(self.checks)
         self.banner = Figure(
             "Master check", Unit.NONE, checks.ALL_PASS, checks.banner(self.checks, self.passed)
         )
 
-    def _input_checks(self) -> Iterator[Figure]:
-        yield checks.of_constants(self.constants)
-        yield checks.of_headings(self.settings_entry)
+    def _read_inputs(self) -> list[Figure]:
+        """This and the next two return the checks of their stage."""
+        forecast, typed = self.sizing.forecast, self.sizing.forecast.typed
+        self.entries, self.settings_entry = entry_sheets(typed), settings_sheet(typed)
+        as_typed = AsTyped(typed, self.entries, self.settings_entry)
+        self._can_see = checks.sees_formulas(as_typed.units.number)
+        self.formulas: dict[Placed, Expr] = as_typed.formulas | (_calls(self.sizing) if self.udf else {})
+        self.setting_checks = SettingChecks(forecast, self.settings_entry)
+        self.row_checks: dict[InputTable, RowChecks] = {}
+        headings = [checks.of_headings(self.settings_entry)]
+        of_rows = list(checks.of_settings(self.settings_entry, self.setting_checks))
         for table, sheet in self.entries.items():
-            yield checks.of_headings(sheet, table.system.file_columns if isinstance(table, JobTable) else ())
-        yield from checks.of_settings(self.settings_entry, self.setting_checks)
-        for table, sheet in self.entries.items():
-            yield checks.of_rows(sheet, self.row_checks[table])
-            yield from checks.of_extent(sheet)
+            earlier = [rows.keys for each, rows in self.row_checks.items() if isinstance(each, JobTable)]
+            self.row_checks[table] = RowChecks(forecast, table, sheet, earlier)
+            headings.append(
+                checks.of_headings(sheet, table.system.file_columns if isinstance(table, JobTable) else ())
+            )
+            of_rows += [checks.of_rows(sheet, self.row_checks[table]), *checks.of_extent(sheet)]
+        rows = self.row_checks.values()
+        self.blocks[STEPS_SHEET] = [
+            *typed.jobs.values(),
+            typed.containers,
+            typed.changes,
+            *rows,
+            self.setting_checks,
+        ]
+        self.blocks[STEPS_SHEET] += [
+            *(each.rules for each in rows),
+            *(table for table, _ in headings),
+            as_typed.units,
+        ]
+        return [checks.of_constants(self.constants), *(check for _, check in headings), *of_rows]
+
+    def _lay_out_working(self) -> list[Figure]:
+        forecast, horizon = self.sizing.forecast, self.sizing.forecast.horizon
+        step_tables, step_checks = zip(*checks.of_job_sizes(forecast, self.entries), strict=True)
+        self.aliases: dict[Table, Mapping[Line, Column]] = {
+            table: sizes.columns
+            for sizes, steps in zip(forecast.sizes.values(), step_tables, strict=True)
+            for table in (sizes.table, steps)
+        }
+        changes, self._changed = changed_inputs(
+            forecast, [(rows, rows.name_length) for rows in self.row_checks.values()]
+        )
+        self.blocks[STEPS_SHEET] += [*step_tables, changes]
+        self.blocks[DEMANDS_SHEET] = [
+            horizon.months,
+            horizon.ends,
+            forecast.jobs,
+            forecast.demands,
+            *forecast.use.tables,
+        ]
+        searches = (each.table for each in forecast.excesses.values())
+        self.blocks[FORECAST_SHEET] = [forecast.typed.figures, forecast.outcomes, *searches, forecast.ledger]
+        standing = (checks.of_formulas(name, blocks, self._can_see) for name, blocks in self.blocks.items())
+        return [*standing, *step_checks, *checks.of_forecast(forecast)]
+
+    def _show_answers(self) -> list[Figure]:
+        sizing, works = self.sizing, self.works
+        self.shown = {
+            table: Shown(sizing.forecast, table, sheet, self.row_checks[table], works)
+            for table, sheet in self.entries.items()
+        }
+        self.lines, self.quarters, self.tasks = (
+            ContainerLines(sizing, works),
+            Quarters(sizing, works),
+            Tasks(sizing, works),
+        )
+        self.figures = Figures()
+        charted = charted_containers(sizing, self.figures, self.passed)
+        self.charts = [
+            ChartData(sizing, self.figures, number, each) for number, each in enumerate(charted, 1)
+        ]
+        copies: list[Table] = [*self.shown.values(), self.lines, self.quarters.months, self.quarters]
+        copies += [self.tasks.questions, self.tasks.orders, self.tasks]
+        self.blocks[FORECAST_SHEET] += [*copies, self.figures, *self.charts]
+        return [
+            checks.of_formulas(f"{FORECAST_SHEET}, what other sheets show", copies, self._can_see),
+            *(
+                checks.of_answers(sheet, list(self.shown[table].meanings), self._can_see)
+                for table, sheet in self.entries.items()
+            ),
+        ]
+
+    def _add_warnings(self, sheet_count: int) -> None:
+        self.is_stale = self.figures.add("The inputs have changed since", total(self._changed.cells) > 0)
+        self.doubts = self.figures.add("Doubts", self._doubts())
+        as_built = in_sheet("_xlfn.SHEETS").equals(sheet_count)
+        self.other_sheets = Figure(
+            "Sheets added or removed", Unit.NONE, BLANK, if_(as_built, BLANK, OTHER_SHEETS)
+        )
+        self.figures.append(self.other_sheets)
 
     def _doubts(self) -> Expr:
         """How many there are, and the first."""
@@ -187,12 +171,6 @@ class LivePlan:
             ),
             BLANK,
         )
-
-
-def _extent(block: Table | Figures) -> tuple[Expr, int]:
-    if isinstance(block, Figures):
-        return Stretch(block), len(block)
-    return Area(block.columns, None, 0, 0, block.height), block.height * len(block.columns)
 
 
 def _constants(sizing: Sizing) -> dict[Constant | Input, float]:

@@ -21,7 +21,7 @@ from xlfuncs.workbook.styles import ALARM, CAUTION, DAY, INPUT_TAB, MONEY, TEXT,
 from xlfuncs.workbook.validation import validation
 
 _PAGE_WIDTH, _FEWEST_PRINTED_ROWS = 190, 20
-_LABEL_LINES = 4
+_LABEL_LINES, _LABEL_HEIGHT = 4, 62
 _WIDTHS = {Unit.DATE: 11, Unit.ROWS: 14, Unit.ADDRESSES: 13}
 _DAYS = "[<100]General;#,##0"
 _ANSWER_WIDTHS = {"check": 20, "row": 8, "verdict": 11, "unit": 10}
@@ -234,6 +234,7 @@ class EntryWriter:
             sheet.highlight(
                 entry.area("runs_out"), f'${self._top("exact_day")}="no"', {"num_format": '"in "mmm yyyy'}
             )
+        sheet.tallest[LABEL_ROW] = _LABEL_HEIGHT
         sheet.page.set_tab_color(INPUT_TAB)
         sheet.page.autofilter(HEADER_ROW, 0, entry.rows[-1], len(entry.columns) - 1)
         sheet.page.freeze_panes(entry.rows[0], 1)

@@ -14,7 +14,7 @@ from xlfuncs.workbook.live.summary_lines import day_or_month, known_cost
 from xlfuncs.workbook.live.whole import LivePlan
 from xlfuncs.workbook.plan_sheet import GUIDE_ROW, TITLE_ROW, PlanSheet
 from xlfuncs.workbook.sheets.charts import CHART_ROWS, insert_charts
-from xlfuncs.workbook.styles import DAY, MONEY, RED, RULE, VOID
+from xlfuncs.workbook.styles import DAY, MONEY, RED, VOID
 
 TITLE = "Load capacity plan"
 _WIDTHS = (13, 13, 13, 15, 12, 12, 17)
@@ -48,6 +48,8 @@ class SummarySheet:
         self.sheet, self.live = sheet, live
         self.sizing, self.forecast = live.sizing, live.sizing.forecast
         self.has_jobs = only_if(live.passed, live.sizing.answer.containers > 0)
+        currency = self.forecast.typed.settings["currency"]
+        self._cost_in_all = joined("Cost in all", if_(currency.equals(BLANK), BLANK, joined(", ", currency)))
         self.row = GUIDE_ROW
 
     def write(self) -> None:
@@ -93,26 +95,23 @@ class SummarySheet:
 
     def _table(self, columns: Mapping[str | Expr, Column], lines: int, left: int) -> None:
         """The first `left` columns are aligned to the left."""
-        sheet, top = self.sheet, self.row + 1
+        names = next(iter(columns.values())).value
         for at, (heading, column) in enumerate(columns.items()):
             align = "left" if at < left else "right"
             self._cell(self.row, at, heading, "header", align=align)
             for line in range(1, lines + 1):
                 void = VOID if column is self.live.lines.verdict and line == 1 else BLANK
                 numbers = {Unit.DATE: DAY, Unit.MONEY: MONEY}.get(column.unit, "General")
+                role = "text" if names[line - 1] else "bare"
                 self._cell(
-                    self.row + line, at, if_(self.live.passed, column.at(line), void), "bare", numbers, align
+                    self.row + line, at, if_(self.live.passed, column.at(line), void), role, numbers, align
                 )
-        first = xl_rowcol_to_cell(top, 0, col_abs=True)
-        sheet.highlight(
-            (top, 0, top + lines - 1, len(columns) - 1), f'{first}<>""', {"bottom": 1, "bottom_color": RULE}
-        )
-        self.row = top + lines
+        self.row += lines + 1
 
     def _cell(
         self, row: int, column: int, value: Operand, role: str, numbers: str = "General", align: str = "right"
     ) -> None:
-        style = self.sheet.style(role, numbers, align=align)
+        style = self.sheet.style(role, numbers, align=align, valign="vcenter")
         if isinstance(value, Expr):
             self.sheet.show(row, column, value, style)
         else:
@@ -131,7 +130,7 @@ class SummarySheet:
             "Order it by": lines.order_by,
             "Lacks at most": lines.shortfall,
             "To buy in all": lines.to_buy,
-            "Cost over the plan": lines.cost,
+            self._cost_in_all: lines.cost,
         }
         self._table(columns, lines.height, left=2)
         self.sheet.colour_verdicts(top, self.row - 1, 1)
@@ -172,9 +171,8 @@ class SummarySheet:
         )
         self.row = max(self.row, top + len(totals)) + 1
 
-        for at, heading in enumerate(
-            ("Case", "Volume", "First runs out", BLANK, "Cost over the plan"), _CASES_COLUMN
-        ):
+        headings: tuple[Operand, ...] = ("Case", "Volume", "First runs out", BLANK, self._cost_in_all)
+        for at, heading in enumerate(headings, _CASES_COLUMN):
             self._cell(top, at, heading, "header", align="left" if at == _CASES_COLUMN else "right")
         settings = self.forecast.typed.settings
         for row, (name, case) in enumerate(totals.items(), top + 1):
@@ -235,7 +233,7 @@ class SummarySheet:
         things = (
             f"Findings has {actions:,} thing{'s' * (actions != 1)} to do or decide"
             if actions
-            else "Findings has advice"
+            else "Findings has nothing to do or decide"
         )
         stale = if_(live.is_stale, ", but for inputs that have changed since", BLANK)
         self._line(joined(things, stale, ". Method gives the sources and our assumptions."), "remark", 13)
