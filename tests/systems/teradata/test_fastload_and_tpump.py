@@ -120,3 +120,19 @@ def test_another_utility_in_the_file_does_not_renumber_multiloads_tasks(sized):
     assert sized(script=script, rows=1).job.inputs["using_bytes"] == USING_BYTES
     assert sized(script=script, rows=1, task=1).job.inputs["using_bytes"] == USING_BYTES
     assert sized("fastload", script=script, rows=1).job.inputs["using_bytes"] == 4
+
+
+@pytest.mark.parametrize(
+    ("define", "width"),
+    [
+        ("DEFINE FILE = more.txt;", USING_BYTES),
+        ("DEFINE a (VARCHAR(10)), b (VARCHAR(30)) FILE = more.txt;", 12 + 32),
+        ("DEFINE a (VARCHAR(10)), b (VARCHAR(30)); DEFINE FILE = more.txt;", 12 + 32),
+    ],
+)
+def test_a_fastload_of_two_files_is_not_sized_from_one(drafted, define, width):
+    script = fastload(dml=f"{INSERT}\n{define}\n{INSERT}")
+    assert [source.file for source in task(script).imports] == ["in.txt", "more.txt"]
+    assert task(script).using_bytes == width
+    job = drafted({"j.fl": script, "in.txt": "a|b\n", "more.txt": "a|b\n"})["j"]
+    assert ("data" in job, "Fill in rows" in job["note"]) == (False, True)

@@ -24,6 +24,7 @@ class FastLoadReader:
         self.task: Task | None = None
         self._fields: LayoutReader | None = None
         self._source = Import("", "FORMATTED")
+        self._earlier_sources: list[Import] = []
         self._sessions: Statement | None = None
         self._database = ""
 
@@ -64,6 +65,10 @@ class FastLoadReader:
         return True
 
     def _define(self, line: int, rest: str, session: Session) -> None:
+        if self.task and self.task.dml and self._source.file:  # An INSERT has loaded that file.
+            self._earlier_sources.append(self._laid_out_source(self.task, session))
+            self._source = self._source._replace(file="")
+            self._fields = None if _FIELD.match(rest) else self._fields
         self._fields = self._fields or LayoutReader(line)
         if source := _SOURCE.search(rest):
             why = "an INMOD routine makes the records" if source["kind"].upper() == "INMOD" else ""
@@ -82,14 +87,18 @@ class FastLoadReader:
         if self.task:
             self.task.dml += read_dml(text, self._database)
 
+    def _laid_out_source(self, task: Task, session: Session) -> Import:
+        fields = self._fields or LayoutReader(task.line)
+        if not fields.parts and task.dml and task.dml[0].fields is None:
+            fields.parts.append(TableFields(task.dml[0].table, task.line, session))
+        return self._source._replace(layout=fields.layout)
+
     def finish(self, session: Session) -> Task | None:
         """None for BEGIN LOADING and END LOADING with no DEFINE or INSERT, which only release a lock."""
         if not (task := self.task) or not (task.dml or self._fields):
             return None
-        fields = self._fields or LayoutReader(task.line)
-        if not fields.parts and task.dml and task.dml[0].fields is None:
-            fields.parts.append(TableFields(task.dml[0].table, task.line, session))
-        task.imports = [self._source._replace(layout=fields.layout)]
+        task.imports = [*self._earlier_sources, self._laid_out_source(task, session)]
+        task.warn_of_several_imports()
         task.dml_per_row, task.updates = 1, False
         if self._sessions:
             task.sessions = read_number(
