@@ -105,3 +105,10 @@ def test_a_report_that_would_mislead_is_refused(text, cause):
 )
 def test_other_files_are_declined(text):
     assert read_report(text) is None
+
+
+def test_floats_as_bteq_prints_them():
+    text = BTEQ.replace("       12,893,175,514", "1.28931755140000E 010")
+    assert figures(text) == {"DBC": (25_691_504_052, 94_818_304)}
+    delimited = "DatabaseName|MaxPerm|CurrentPerm\nDW| 1.00000000000000E 011| 0.00000000000000E 000\n"
+    assert figures(delimited) == {"DW": (10**11, 0)}

@@ -21,6 +21,8 @@ _AMP = ("vproc", "amp")
 _SPACE = re.compile(r"perm|alloc|space|[mgt]i?b$")
 _UNITS = {name.lower(): name for name in SIZES}
 _BTEQ_SPEAKS = ("***", "+--", "BTEQ", ".")
+# A FLOAT is printed as 1.00000000000000E 011, with a blank for the exponent's plus sign.
+_BLANK_PLUS = re.compile(r"(?<=\d{3}E) (?=0\d\d\b)")
 _ROWS_FOUND = re.compile(r"\*\*\* Query completed\. +(\d{1,12}) rows found")
 # Less than this in the largest database is more likely gigabytes under the view's own heading.
 _LEAST_LIKELY_BYTES = 1_000_000
@@ -37,6 +39,7 @@ def read_report(text: str) -> SpaceReport | None:
         return None
     # A query's list of columns reads like the headings of its answer.
     text = _SELECT.sub(lambda query: "\n" * query[0].count("\n"), text)
+    text = _BLANK_PLUS.sub("+", text)
     if not (table := find_table(text, _is_heading)):
         return None
     keys = list(map(_key, table.headings))
