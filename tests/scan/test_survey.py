@@ -47,6 +47,9 @@ def test_a_dbexport(cli, scan, tmp_path):
         "INSERT INTO a VALUES (1, 2);\nINSERT INTO a VALUES (3, 4);\n",
         "#!/bin/sh -e ;\ncut -d, -f1 a; sort b\n",
         "rm a;\nrm b;\n",
+        "tbuild -f j.tpt -u \"Db='a', Day='b'\"\n",
+        "export DAYS=1,2\nload $DAYS | tee log,1\n",
+        "cd /etl; run a\ncd /tmp; run b\n",
         "-- nightly, by cron\nGRANT SELECT ON a TO b, c;\n",
     ],
 )
