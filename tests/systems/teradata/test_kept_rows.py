@@ -164,3 +164,19 @@ def test_a_multiload_job_that_types_its_growth_keeps_it(sized):
 def test_rows_that_sql_copies_on_are_not_passed_over(sized):
     found = sized(script=f"{multiload()}INSERT INTO edw.t SELECT * FROM db.t;", rows=1)
     assert "SQL copies rows into 'edw.t', and that is not sized" in found.findings
+
+
+@pytest.mark.parametrize(
+    ("after", "cells", "told"),
+    [
+        ("DELETE FROM db.t ALL;", {}, True),
+        ("DROP TABLE db.t;", {}, True),
+        ("DELETE FROM db.t ALL;", {"replaces": "yes"}, False),
+        ("DELETE FROM db.t ALL;", {"keep_days": 1}, False),
+        ("DELETE FROM db.t WHERE a < 5; DROP TABLE db.t_wt;", {}, False),
+    ],
+)
+def test_a_target_that_is_emptied_after_the_load_does_not_grow_in_silence(sized, after, cells, told):
+    found = sized(script=multiload() + after, ddl=DDL, rows=1, **cells)
+    assert ("empties the target further down" in found.findings) == told
+    assert found.job.replaces == ("replaces" in cells)

@@ -177,6 +177,12 @@ class _JobFiles:
         # A MultiLoad job that types what it keeps has already allowed for what its script deletes.
         if task.replaces and (rows or task.utility != "multiload") and "keep_days" not in typed:
             yield Origin("replaces", True, DECLARED, place)
+        if task.emptied_later and "keep_days" not in typed:
+            why = (
+                "Its script empties the target further down, and we still count every run as kept. "
+                "If that happens in every run, set replaces."
+            )
+            yield Origin("replaces", False, DECLARED, place, why)
         if task.inserts and not task.replaces and any(dml.verb != "INSERT" for dml in task.dml):
             why = "It changes rows as well as adding them, and we count every row as new. Type insert_share."
             yield Origin("insert_share", 1, DECLARED, place, why)

@@ -64,6 +64,7 @@ class Task:
     created: list[TableDefinition] = field(default_factory=list)
     """The targets that the script itself creates, as they stand at the load."""
     replaces: bool = False
+    emptied_later: bool = False
     imports: list[Import] = field(default_factory=list)
     dml: list[Dml] = field(default_factory=list)
     """Every statement that it may apply to a row."""

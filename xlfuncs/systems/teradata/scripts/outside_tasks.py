@@ -45,10 +45,7 @@ def settle_targets(task: Task, script: Script) -> None:
     if task.system == "fastload" and not task.dml:
         task.dml = [Dml("INSERT", target, fields=()) for target in task.targets]
     task.created = [table.copy() for name in task.targets for table in own.named(name)]
-    filled = [dml.table for dml in task.inserts]
-    task.replaces = task.system == "fastload" or (
-        bool(filled) and all(_is_emptied(name, script) for name in filled)
-    )
+    task.replaces = task.system == "fastload" or _fills_only_emptied_tables(task, script)
     task.warnings += (
         f"line {line}: the script changes {quoted(name)} before the load, and we do not follow that; "
         "check nusis, index_bytes, fallback and journal"
@@ -57,8 +54,13 @@ def settle_targets(task: Task, script: Script) -> None:
     )
 
 
-def _is_emptied(name: str, script: Script) -> bool:
-    return _spelling(name) in script.emptied
+def note_later_emptying(task: Task, script: Script) -> None:
+    """For when the whole script is read. What follows a load may run only if the load fails."""
+    task.emptied_later = not task.replaces and _fills_only_emptied_tables(task, script)
+
+
+def _fills_only_emptied_tables(task: Task, script: Script) -> bool:
+    return bool(task.inserts) and all(_spelling(dml.table) in script.emptied for dml in task.inserts)
 
 
 def _spelling(name: str) -> str:

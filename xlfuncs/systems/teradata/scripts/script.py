@@ -11,6 +11,7 @@ from xlfuncs.files.shell.wrappers import embedded_texts
 from xlfuncs.files.text import SCRIPT_LIMIT, read_text
 from xlfuncs.systems.teradata.ddl.tables import Catalogue, parse_ddl
 from xlfuncs.systems.teradata.scripts.facts import Script
+from xlfuncs.systems.teradata.scripts.outside_tasks import note_later_emptying
 from xlfuncs.systems.teradata.scripts.session import read_commands
 from xlfuncs.systems.teradata.scripts.tpt.job import DEFINE_JOB, read_job
 from xlfuncs.systems.teradata.scripts.tpt.syntax import job_variables
@@ -65,6 +66,7 @@ def _read_texts(texts: list[Lines], variables: Mapping[str, list[str]]) -> Scrip
     for task in script.tasks:
         # A job may be written out above the BTEQ block that runs before it.
         task.created = task.created or [table.copy() for name in task.targets for table in own.named(name)]
+        note_later_emptying(task, script)
     # MultiLoad's tasks come first, since job lists that know no other utility give their numbers.
     script.tasks.sort(key=lambda task: (task.utility != "multiload", task.line))
     script.tasks = [task.with_layouts_from(own.named) for task in script.tasks]
