@@ -22,7 +22,7 @@ BIG_ROW_EXTRA = Constant(
     ROWS,
     assumes="The 1 MB row format adds 2 bytes, which fits a measured table; the manual implies 2 and 4.",
 )
-FALLBACK_COPIES = Constant("Copies of a table with fallback", 2, Unit.FACTOR, CAPACITY)
+FALLBACK_COPIES = Constant("Copies kept with fallback", 2, Unit.FACTOR, CAPACITY)
 BLOCK_OVERHEAD = Constant(
     "A data block over its rows",
     1.001,
