@@ -9,11 +9,11 @@ import pytest
 from tests.sheets import by_ironcalc, by_libreoffice, differences, soffice, stored
 from xlfuncs.plan.next_month.results import (
     CAUSES,
+    BridgeStep,
     ComparedContainer,
     Comparison,
     JobDifferences,
     Outcome,
-    Step,
     Total,
 )
 from xlfuncs.workbook.comparison.writing import write_comparison
@@ -24,7 +24,7 @@ SHORT = Outcome("short later", 1, 1, date(2027, 4, 12), True)
 COMPARISON = Comparison(
     Total(date(2027, 1, 1), date(2027, 12, 31), 1000.10, False, "EUR"),
     Total(date(2027, 2, 1), date(2027, 12, 31), 1300.30, False, "EUR"),
-    tuple(map(Step, CAUSES, (-100.10, 700.20, -900, 300, 200.10, 100))),
+    tuple(map(BridgeStep, CAUSES, (-100.10, 700.20, -900, 300, 200.10, 100))),
     JobDifferences(("=1+1",), (), ()),
     (),
     (

@@ -13,7 +13,7 @@ from xlfuncs.plan.next_month.results import (
     JOBS_CHANGED,
     MONTHS_GONE,
     SETTINGS,
-    Step,
+    BridgeStep,
 )
 from xlfuncs.plan.plan import Job, Plan
 from xlfuncs.plan.results import Sizing
@@ -40,13 +40,13 @@ class Bridge:
             if self._share_days or each.cause != FREE_SPACE
         )
 
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[BridgeStep, ...]:
         """Worked in whole cents, so that they add up exactly."""
         steps, before = [], round(self._old.total_cost * 100)
         for cause, total in self._totals():
             after = round(total * 100)
             if after != before:
-                steps.append(Step(cause, (after - before) / 100))
+                steps.append(BridgeStep(cause, (after - before) / 100))
             before = after
         return tuple(steps)
 

@@ -81,7 +81,7 @@ class ComparedContainer:
 
 
 @dataclass(frozen=True)
-class Step:
+class BridgeStep:
     cause: str
     cost: float
 
@@ -90,7 +90,7 @@ class Step:
 class Comparison:
     old: Total
     new: Total
-    bridge: tuple[Step, ...] | None
+    bridge: tuple[BridgeStep, ...] | None
     """The causes that moved the total, in the order of CAUSES. None between two currencies."""
     jobs: JobDifferences
     inputs: tuple[ChangedInput, ...]

@@ -44,7 +44,7 @@ class Extract(Model):
     kept = Step("Kept by each run", round_up(rows * kept_row_bytes), Unit.BYTES)
 
 
-class Load(Model):
+class NeoviewLoad(Model):
     """A Neoview load."""
 
     input_files = Whole("Input files or pipes", Unit.COUNT, least=1)
@@ -72,14 +72,14 @@ def NEOVIEW_THREADS(mode: str, partitions: Amount, outputs: Amount = 1) -> int:
     """Linux threads of a Neoview extract: a reader for each Extractor and a writer for each output."""
 
 
-@publishes(Load.temporary, Example((4, 128, 1000, 500), 196_000_000, printed=True))
+@publishes(NeoviewLoad.temporary, Example((4, 128, 1000, 500), 196_000_000, printed=True))
 def NEOVIEW_LOADER_BYTES(
     input_files: Amount, partitions: Amount, transaction_rows: Amount, record_bytes: Amount
 ) -> int:
     """Bytes of memory that a Neoview Loader task takes. The Loader refuses a task over 2.8 GB."""
 
 
-@publishes(Load.max_transaction, Example((8, 256, 500), 7142))
+@publishes(NeoviewLoad.max_transaction, Example((8, 256, 500), 7142))
 def NEOVIEW_MAX_TRANSACTION(input_files: Amount, partitions: Amount, record_bytes: Amount) -> int:
     """Rows in the largest transaction that keeps a Neoview Loader task within 2.8 GB."""
 
@@ -111,22 +111,25 @@ NEOVIEW_LOAD = System(
     name="neoview_load",
     title="Neoview load",
     inputs=(
-        Load.input_files,
-        Load.partitions,
-        Load.transaction_rows,
-        Load.record_bytes,
-        Load.rows,
-        Load.kept_row_bytes,
+        NeoviewLoad.input_files,
+        NeoviewLoad.partitions,
+        NeoviewLoad.transaction_rows,
+        NeoviewLoad.record_bytes,
+        NeoviewLoad.rows,
+        NeoviewLoad.kept_row_bytes,
     ),
-    volumes=(Load.rows,),
+    volumes=(NeoviewLoad.rows,),
     demands=(
-        Demand("temporary", Load.temporary, Lasts.RUN, grows=False),
-        Demand("kept", Load.kept, Lasts.KEPT),
+        Demand("temporary", NeoviewLoad.temporary, Lasts.RUN, grows=False),
+        Demand("kept", NeoviewLoad.kept, Lasts.KEPT),
     ),
-    leading=(Load.rows, Load.kept_row_bytes),
+    leading=(NeoviewLoad.rows, NeoviewLoad.kept_row_bytes),
     advise=on_first_use("xlfuncs.systems.neoview.advice", "advise_loads"),
-    reports={"max_transaction": Load.max_transaction},
-    calls={Load.temporary: call(NEOVIEW_LOADER_BYTES), Load.max_transaction: call(NEOVIEW_MAX_TRANSACTION)},
+    reports={"max_transaction": NeoviewLoad.max_transaction},
+    calls={
+        NeoviewLoad.temporary: call(NEOVIEW_LOADER_BYTES),
+        NeoviewLoad.max_transaction: call(NEOVIEW_MAX_TRANSACTION),
+    },
     example={
         "job": "load_from_4_files",
         "input_files": 4,

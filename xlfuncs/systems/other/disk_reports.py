@@ -91,9 +91,11 @@ def _volumes(text: str) -> Iterator[Space]:
         size = _size(row.get("Size", ""))
         if free := _size(cell):
             # A calculated column keeps the name, and drops the unit.
-            bare = not cell.endswith("B") and 0 < free[0] < _FINE_STEP
+            lacks_unit = not cell.endswith("B") and 0 < free[0] < _FINE_STEP
             doubt = (
-                f"SizeRemaining {quoted(cell)} is read as bytes; save Get-Volume's own output" if bare else ""
+                f"SizeRemaining {quoted(cell)} is read as bytes; save Get-Volume's own output"
+                if lacks_unit
+                else ""
             )
             yield Space(name, free[0], max(size[0] - free[0], 0) if size else None, line, doubt)
         else:

@@ -28,7 +28,7 @@ _ROWS_FOUND = re.compile(r"\*\*\* Query completed\. +(\d{1,12}) rows found")
 _LEAST_LIKELY_BYTES = 1_000_000
 
 
-class _Row(NamedTuple):
+class _AmpSpace(NamedTuple):
     line: int
     most: int
     used: int
@@ -55,13 +55,13 @@ def read_report(text: str) -> SpaceReport | None:
     doubt = most_doubt or used_doubt
     if 0 < max(most) < _LEAST_LIKELY_BYTES:
         doubt = "MaxPerm is read as bytes, and is very small; put any unit in the heading, as in MaxPerm_GiB"
-    databases: defaultdict[str, dict[str, _Row]] = defaultdict(dict)
+    databases: defaultdict[str, dict[str, _AmpSpace]] = defaultdict(dict)
     for (line, cells), *figures in zip(rows, most, used, strict=True):
         amps, amp = databases[cells[name_at]], "" if amp_at is None else cells[amp_at]
         if amp in amps:
             again = f"{quoted(cells[name_at])} is listed again, after line {amps[amp].line}"
             raise FileError(f"line {line}: {again}; export one row for each database and AMP: {QUERY}")
-        amps[amp] = _Row(line, *figures)
+        amps[amp] = _AmpSpace(line, *figures)
     title = "DBC.DiskSpaceV, " + ("summed, so without today's skew" if amp_at is None else "by AMP")
     return SpaceReport(title, list(_spaces(databases, doubt)), _check_whole(text, table, rows))
 
@@ -157,7 +157,7 @@ def _numbers(cells: Sequence[tuple[int, str]], name: str, *, in_bytes: bool) -> 
     return [max(sound[mark] for mark in marks) for sound in readings]
 
 
-def _spaces(databases: dict[str, dict[str, _Row]], doubt: str) -> Iterator[Space]:
+def _spaces(databases: dict[str, dict[str, _AmpSpace]], doubt: str) -> Iterator[Space]:
     counts = set(map(len, databases.values()))
     if len(counts) > 1:
         doubt = "the databases have rows for different numbers of AMPs, so the export may be cut short"

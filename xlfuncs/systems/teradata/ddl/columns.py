@@ -15,7 +15,7 @@ _VALUES = re.compile(
 )
 
 
-class Column(NamedTuple):
+class StoredColumn(NamedTuple):
     type: StoredType
     presence_bits: int
     compressed: bool
@@ -47,7 +47,7 @@ class Column(NamedTuple):
         return not self.type.character_bytes and _number(field) in self.listed
 
 
-def read_column(declaration: str) -> Column | None:
+def read_column(declaration: str) -> StoredColumn | None:
     """None where we know no stored width for its type."""
     if not (known := stored_type(declaration)):
         return None
@@ -56,7 +56,7 @@ def read_column(declaration: str) -> Column | None:
     listed = frozenset(_value(literal, padded=not known.varying) for literal in literals)
     nullable = "NOT NULL" not in re.sub(r"\bIS NOT NULL\b", "", declaration)
     bits = nullable + len(literals).bit_length() + (" COMPRESS USING" in declaration)
-    return Column(known, bits, bool(compress), listed)
+    return StoredColumn(known, bits, bool(compress), listed)
 
 
 def _value(literal: str, *, padded: bool) -> str | Decimal:

@@ -5,22 +5,22 @@ from typing import NamedTuple
 
 from xlfuncs.errors import quoted
 from xlfuncs.plan.findings.usage import listed
-from xlfuncs.systems.teradata.ddl.columns import Column, read_column
+from xlfuncs.systems.teradata.ddl.columns import StoredColumn, read_column
 from xlfuncs.systems.teradata.ddl.table import TableDefinition
 from xlfuncs.systems.teradata.storage import TD_NUSI_BYTES, TD_ROW_BYTES, TD_USI_BYTES
 
 
-class StoredRow(NamedTuple):
+class RowEstimate(NamedTuple):
     size: float
     doubts: list[str]
 
 
-def columns_of(table: TableDefinition) -> dict[str, Column]:
+def columns_of(table: TableDefinition) -> dict[str, StoredColumn]:
     """Those of a known stored width."""
     return {name: column for name, text in table.columns.items() if (column := read_column(text))}
 
 
-def stored_row(table: TableDefinition, measured: Mapping[str, float]) -> StoredRow:
+def stored_row(table: TableDefinition, measured: Mapping[str, float]) -> RowEstimate:
     """`measured` has the average stored bytes of some columns. The others count at their longest."""
     columns = columns_of(table)
     widths = {name: measured.get(name, column.type.width) for name, column in columns.items()}
@@ -40,11 +40,11 @@ def stored_row(table: TableDefinition, measured: Mapping[str, float]) -> StoredR
     size += sum(TD_USI_BYTES(1, key_bytes(key), False, partitioned) for key in table.unique_keys)
     # No file says how many keys are distinct, so each row is taken to bring its own.
     size += sum(TD_NUSI_BYTES(1, key_bytes(key), 1, 1, False, partitioned) for key, _ in table.keys)
-    return StoredRow(size, list(_doubts(table, columns, measured)))
+    return RowEstimate(size, list(_doubts(table, columns, measured)))
 
 
 def _doubts(
-    table: TableDefinition, columns: Mapping[str, Column], measured: Mapping[str, float]
+    table: TableDefinition, columns: Mapping[str, StoredColumn], measured: Mapping[str, float]
 ) -> Iterator[str]:
     def names(chosen: list[str]) -> str:
         return listed([quoted(name) for name in chosen])

@@ -12,7 +12,7 @@ from bs4.dammit import UnicodeDammit
 from xlfuncs.calc.units import format_bytes
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.stream import Progress, blocks, head, why_not_lines
-from xlfuncs.systems.teradata.ddl.columns import Column
+from xlfuncs.systems.teradata.ddl.columns import StoredColumn
 from xlfuncs.systems.teradata.ddl.data_types import LENGTH_PREFIX
 from xlfuncs.systems.teradata.scripts.facts import Import
 
@@ -23,7 +23,7 @@ _UNSPLIT = (
 )
 _NO_LINE_END = "the file has no line end, so it may be EBCDIC or of fixed-length records; type rows"
 
-Stores = tuple[tuple[int, Column], ...]
+Stores = tuple[tuple[int, StoredColumn], ...]
 """Columns to measure, each after the position of the field that it stores."""
 
 
