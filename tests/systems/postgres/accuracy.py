@@ -105,5 +105,5 @@ if __name__ == "__main__":
     for name, group in (("tuned", TUNED), ("held out", HELD_OUT)):
         with TemporaryDirectory() as scratch:
             print(block := report(group, Path(scratch)))
-        manual = re.sub(rf"(?s)(?<=<!-- measured: {name} -->\n).*?(?=<!-- end -->)", block, manual)
+        manual = re.sub(rf"(<!-- measured: {name} -->\n)(?:\|.*\n)*", rf"\1{block}", manual)
     MANUAL.write_text(manual, encoding="utf-8")

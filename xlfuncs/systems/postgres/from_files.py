@@ -12,12 +12,12 @@ from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
 from xlfuncs.systems.postgres.calibration import calibrated
 from xlfuncs.systems.postgres.ddl.schema import Schema, read_schema
 from xlfuncs.systems.postgres.ddl.statements import is_dump
-from xlfuncs.systems.postgres.ddl.tables import Column, Table, choose
+from xlfuncs.systems.postgres.ddl.tables import PgColumn, PgTable, choose
 from xlfuncs.systems.postgres.load import AFTER, NEWEST, Load
 from xlfuncs.systems.postgres.measuring import Options, measure_data, measure_dump
 from xlfuncs.systems.postgres.storage.heap import tightest_order
 from xlfuncs.systems.postgres.storage.table import MeasuredTable
-from xlfuncs.systems.postgres.storage.tuples import Cells, widths
+from xlfuncs.systems.postgres.storage.tuples import ColumnValues, widths
 
 _SMALL_SAMPLE = 1000
 
@@ -51,7 +51,7 @@ def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
     return found
 
 
-def cautions(table: Table) -> Iterator[str]:
+def cautions(table: PgTable) -> Iterator[str]:
     if table.partitioned:
         yield f"{table} is partitioned, and is sized as one table; each partition adds a few pages"
     if table.side_effects:
@@ -69,7 +69,7 @@ def _schema(files: References, column: str) -> Schema:
 
 
 def _measure(
-    files: References, source: str, schema: Schema, table: Table, typed: Mapping[str, Value]
+    files: References, source: str, schema: Schema, table: PgTable, typed: Mapping[str, Value]
 ) -> tuple[MeasuredTable | None, str]:
     cache, path = files.cache, files.path(source)
     version = int(typed.get("version", NEWEST))
@@ -88,7 +88,7 @@ def _measure(
     return measured, ""
 
 
-def _declared(table: Table, place: str) -> Iterator[Origin]:
+def _declared(table: PgTable, place: str) -> Iterator[Origin]:
     yield Origin("btrees", len(table.btrees), DECLARED, place)
     if table.fillfactor != Load.fillfactor.default:
         yield Origin("fillfactor", table.fillfactor, DECLARED, place)
@@ -128,13 +128,13 @@ def _measured(measured: MeasuredTable, file: str, typed: Mapping[str, Value]) ->
             yield Origin(line.name, value, MEASURED, where, remarks.get(line, ""))
 
 
-def _widths(table: Table, place: str, *, guess: bool) -> Iterator[Origin]:
+def _widths(table: PgTable, place: str, *, guess: bool) -> Iterator[Origin]:
     """From the DDL alone. A table that has no rows may `guess` that its values are as short as can be."""
 
-    def width(columns: list[Column]) -> int | None:
+    def width(columns: list[PgColumn]) -> int | None:
         if not guess and not all(column.type.length for column in columns):
             return None
-        return widths([Cells(column, [column.type.length or 1]) for column in columns], 1)[0]
+        return widths([ColumnValues(column, [column.type.length or 1]) for column in columns], 1)[0]
 
     remark = "It has values of variable length; or name its rows' file in data."
     data = width(list(table.columns.values()))

@@ -13,7 +13,7 @@ from xlfuncs.systems.postgres.copy.text import pieces
 from xlfuncs.systems.postgres.ddl.clauses import after, name_of
 from xlfuncs.systems.postgres.ddl.schema import Schema
 from xlfuncs.systems.postgres.ddl.statements import Statement, statements
-from xlfuncs.systems.postgres.ddl.tables import Table
+from xlfuncs.systems.postgres.ddl.tables import PgTable
 from xlfuncs.systems.postgres.storage.table import MeasuredTable, TableMeter
 
 _DUMP_FORMAT = Format(False, "\t", r"\N")
@@ -27,7 +27,7 @@ class Options(NamedTuple):
     encoding: str | None = None
 
 
-def measure_data(path: Path, table: Table, options: Options, report: Progress) -> tuple[MeasuredTable, str]:
+def measure_data(path: Path, table: PgTable, options: Options, report: Progress) -> tuple[MeasuredTable, str]:
     """With a warning about the file, or ""."""
     reason = why_not_lines(head(path))
     if reason and not (options.encoding and b"\0" in head(path)):
@@ -65,7 +65,7 @@ def measure_dump(
     return results
 
 
-def _layout(path: Path, copy: Statement, table: Table) -> Layout:
+def _layout(path: Path, copy: Statement, table: PgTable) -> Layout:
     place = f"{path}, line {copy.line}"
     if after(copy.tokens, "stdin"):
         raise FileError(f"{place}: this COPY has options, which pg_dump's have not; put its rows in a file")

@@ -10,7 +10,7 @@ from xlfuncs.plan.inputs import ONCE
 from xlfuncs.plan.scanning import Claim, Evidence, FoundJob, Sample, Scanned, Scanner, Section, the_one_for
 from xlfuncs.systems.postgres.ddl.schema import Schema, read_schema
 from xlfuncs.systems.postgres.ddl.statements import is_dump
-from xlfuncs.systems.postgres.ddl.tables import Table
+from xlfuncs.systems.postgres.ddl.tables import PgTable
 from xlfuncs.systems.postgres.from_files import cautions
 from xlfuncs.systems.postgres.load import AFTER, DURING, NEWEST
 from xlfuncs.systems.postgres.measuring import Options, measure_data, measure_dump
@@ -91,7 +91,7 @@ class PostgresScanner(Scanner):
             file.left_out = "PostgreSQL DDL with no rows, and no data file named after a table"
 
     def _draft_restore(
-        self, file: Scanned, table: Table, measured: MeasuredTable | FileError
+        self, file: Scanned, table: PgTable, measured: MeasuredTable | FileError
     ) -> dict[str, Any]:
         cells: dict[str, str | float | bool] = {
             "table": str(table),
@@ -106,7 +106,7 @@ class PostgresScanner(Scanner):
             return {"rows": None}
         return _facts(measured)
 
-    def _draft_load(self, file: Scanned, table: Table, schema: Schema) -> None:
+    def _draft_load(self, file: Scanned, table: PgTable, schema: Schema) -> None:
         names = {table.name.casefold(), str(table).casefold()}
         if len(schema.tables) == 1:
             names.add(_stem(file))
@@ -142,5 +142,5 @@ def _stem(file: Scanned) -> str:
     return file.path.name.casefold().removesuffix(".gz").rsplit(".", 1)[0]
 
 
-def _job_name(table: Table) -> str:
+def _job_name(table: PgTable) -> str:
     return table.name if table.schema == "public" else str(table)

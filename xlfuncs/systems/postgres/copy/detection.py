@@ -6,10 +6,10 @@ from typing import NamedTuple
 from xlfuncs.errors import FileError
 from xlfuncs.systems.postgres.copy.formats import Format, likely_formats
 from xlfuncs.systems.postgres.copy.rows import Layout
-from xlfuncs.systems.postgres.ddl.tables import Column, Default, Table
+from xlfuncs.systems.postgres.ddl.tables import Default, PgColumn, PgTable
 
 
-class Reading(NamedTuple):
+class Detected(NamedTuple):
     layout: Layout
     fields: int
     """In its first row."""
@@ -18,12 +18,12 @@ class Reading(NamedTuple):
     warning: str = ""
 
 
-def detect(start: str, table: Table, file: str, null: str | None) -> Reading:
+def detect(start: str, table: PgTable, file: str, null: str | None) -> Detected:
     """The reading under which most of the first rows fit. Where none fits, the reader will say why."""
     if not any(not column.generated for column in table.columns.values()):
         raise FileError(f"{file}: {table} has no column to load")
 
-    def unread(reading: Reading) -> int:
+    def unread(reading: Detected) -> int:
         found = reading.layout.whole_rows.findall(start[len(reading.header) :])
         return len(found[-1][-1]) if found else 0
 
@@ -33,7 +33,7 @@ def detect(start: str, table: Table, file: str, null: str | None) -> Reading:
     return min(named or as_wide or [max(readings, key=lambda each: each.fields)], key=unread)
 
 
-def _reading(start: str, table: Table, file: str, form: Format) -> Reading:
+def _reading(start: str, table: PgTable, file: str, form: Format) -> Detected:
     loadable = [column for column in table.columns.values() if not column.generated]
     first = form.any_row.match(start)
     row = first[0] if first else ""
@@ -41,13 +41,13 @@ def _reading(start: str, table: Table, file: str, form: Format) -> Reading:
     by_name = {_folded(column.name): column for column in loadable}
     names = list(map(_folded, form.values(fields)))
     if len(set(names)) == len(names) and by_name.keys() >= set(names):
-        return Reading(Layout(file, form, [by_name[name] for name in names]), len(fields), row)
+        return Detected(Layout(file, form, [by_name[name] for name in names]), len(fields), row)
     unnumbered = [column for column in loadable if column.default is not Default.SEQUENCE]
     layout = Layout(file, form, unnumbered if len(unnumbered) == len(fields) else loadable)
     if len(fields) == len(layout.columns) and _are_headings(layout, names, fields):
         warning = "its first line is taken as a header, though not all its names are the table's columns"
-        return Reading(layout, len(fields), row, warning)
-    return Reading(layout, len(fields))
+        return Detected(layout, len(fields), row, warning)
+    return Detected(layout, len(fields))
 
 
 def _are_headings(layout: Layout, names: list[str], fields: list[str]) -> bool:
@@ -66,7 +66,7 @@ def _are_headings(layout: Layout, names: list[str], fields: list[str]) -> bool:
     )
 
 
-def _misfits(layout: Layout, column: Column, field: str) -> bool:
+def _misfits(layout: Layout, column: PgColumn, field: str) -> bool:
     return bool(Layout(layout.file, layout.format, [column]).misfit(field + "\n"))
 
 

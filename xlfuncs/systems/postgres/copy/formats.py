@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xlfuncs.systems.postgres.ddl.data_types import ANY_CHARACTER, DataType
-from xlfuncs.systems.postgres.ddl.tables import Column
+from xlfuncs.systems.postgres.ddl.tables import PgColumn
 
 NULL = "\U0010ffff"
 """Stands for NULL among values. It is no character of any text, and sorts last, as NULL does."""
@@ -47,7 +47,7 @@ class Format:
         field = self._any_field.replace(r"\r\n]", "]")
         return re.findall(f"({field})[{self.delimiter}]", body)
 
-    def field(self, column: Column) -> str:
+    def field(self, column: PgColumn) -> str:
         null = re.escape(self.null)
         value = self._value(column.type)
         if column.not_null and not re.fullmatch(value, self.null):
@@ -56,7 +56,7 @@ class Format:
             return rf"(?!{null}[{self.delimiter}\r\n])(?:{value})"
         return f"{value}|{null}"
 
-    def rows(self, columns: Sequence[Column], wanted: Collection[str]) -> re.Pattern[str]:
+    def rows(self, columns: Sequence[PgColumn], wanted: Collection[str]) -> re.Pattern[str]:
         """For findall: an empty group and the wanted fields of a row, or else all the text left."""
         ends = [f"[{self.delimiter}]"] * (len(columns) - 1) + [_LINE_END]
         fields = (

@@ -9,7 +9,7 @@ from operator import itemgetter
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.systems.postgres.copy.formats import Format
 from xlfuncs.systems.postgres.copy.text import LONGEST_ROW
-from xlfuncs.systems.postgres.ddl.tables import Column
+from xlfuncs.systems.postgres.ddl.tables import PgColumn
 
 _NULL_LIKE = ("NA", "N/A", "NULL", "null", "None", r"\N", "", '""')
 
@@ -33,7 +33,7 @@ class Layout:
 
     file: str
     format: Format
-    columns: Sequence[Column]
+    columns: Sequence[PgColumn]
 
     def misfit(self, row: str) -> str:
         """Why a complete row does not fit the DDL, or "" if it does."""

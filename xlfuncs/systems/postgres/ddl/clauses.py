@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from xlfuncs.systems.postgres.ddl import data_types
 from xlfuncs.systems.postgres.ddl.statements import Tokens, name_parts, split_at_commas
-from xlfuncs.systems.postgres.ddl.tables import Column, Default, Index
+from xlfuncs.systems.postgres.ddl.tables import Default, Index, PgColumn
 
 _AFTER_A_TYPE = (
     *("constraint", "not", "null", "default", "primary", "unique", "references", "check"),
@@ -52,7 +52,7 @@ def fillfactor(tokens: Tokens, default: int, keyword: str = "with") -> int:
     return int(value)
 
 
-def read_column(name: str, tokens: Tokens, own_types: Mapping[str, Column]) -> Column:
+def read_column(name: str, tokens: Tokens, own_types: Mapping[str, PgColumn]) -> PgColumn:
     """`own_types` are the script's enums and domains, each as a column of that type."""
     declared = list(takewhile(lambda token: token not in _AFTER_A_TYPE, tokens))
     words = [token for token in declared if isinstance(token, str) and token not in ("[]", "array")]
@@ -62,19 +62,19 @@ def read_column(name: str, tokens: Tokens, own_types: Mapping[str, Column]) -> C
     sizes = [int(size) for size in map(str, brackets) if size.lstrip("-").isdecimal() and len(size) < 9]
     type_name = " ".join(words).removeprefix("pg_catalog.")
     if known := data_types.built_in(type_name, sizes):
-        column = Column(name, known)
+        column = PgColumn(name, known)
     else:
         own = own_types.get(name_of(words[0]))
-        column = replace(own, name=name) if own else Column(name, data_types.not_modelled(type_name))
+        column = replace(own, name=name) if own else PgColumn(name, data_types.not_modelled(type_name))
     if "[]" in declared or "array" in declared:
-        column = Column(name, data_types.array_of(column.type))
+        column = PgColumn(name, data_types.array_of(column.type))
     if type_name in _SERIALS:
         column.default, column.not_null = Default.SEQUENCE, True
     constrain(column, tokens[len(declared) :])
     return column
 
 
-def constrain(column: Column, tokens: Tokens) -> None:
+def constrain(column: PgColumn, tokens: Tokens) -> None:
     if after(tokens, "not", "null") is not None:
         column.not_null = True
     if "identity" in tokens:

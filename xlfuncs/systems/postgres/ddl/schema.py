@@ -8,7 +8,7 @@ from xlfuncs.files.stream import Progress, unreported
 from xlfuncs.systems.postgres.ddl import clauses, data_types
 from xlfuncs.systems.postgres.ddl.clauses import UnreadableError, after, name_of, without
 from xlfuncs.systems.postgres.ddl.statements import Statement, Tokens, name_parts, split_at_commas, statements
-from xlfuncs.systems.postgres.ddl.tables import Column, Default, Index, Table
+from xlfuncs.systems.postgres.ddl.tables import Default, Index, PgColumn, PgTable
 
 _TABLE_KINDS = ("global", "local", "temp", "temporary", "unlogged")
 _IF_EXISTS = ("concurrently", "if", "not", "exists", "only")
@@ -25,16 +25,16 @@ def read_schema(path: Path, encoding: str | None, report: Progress = unreported)
 
 class Schema:
     def __init__(self) -> None:
-        self._tables: dict[tuple[str, str], Table] = {}
-        self._types: dict[str, Column] = {}
+        self._tables: dict[tuple[str, str], PgTable] = {}
+        self._types: dict[str, PgColumn] = {}
         self._search_path = "public"
-        self._subject: Table | None = None
+        self._subject: PgTable | None = None
         self.copies: dict[int, str] = {}
         """The full name of the table that each COPY fills, by its line."""
         self.warnings: list[str] = []
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[PgTable]:
         return list(self._tables.values())
 
     def follow(self, statement: Statement) -> None:
@@ -67,9 +67,9 @@ class Schema:
                 self._create_index(without(rest, *_IF_EXISTS), unique=statement.tokens[1] == "unique")
             case ["create", "type", name, "as", "enum", list(labels)]:
                 texts = [str(label)[1:-1] for label in labels if label != ","]
-                self._types[name_of(name)] = Column("", data_types.enumeration(name_of(name), texts))
+                self._types[name_of(name)] = PgColumn("", data_types.enumeration(name_of(name), texts))
             case ["alter", "type", name, "add" | "rename", "value", *_]:
-                self._types[name_of(name)] = Column("", data_types.enumeration(name_of(name), []))
+                self._types[name_of(name)] = PgColumn("", data_types.enumeration(name_of(name), []))
                 for column in (each for table in self.tables for each in table.columns.values()):
                     if column.type.name == name_of(name):
                         column.type = self._types[name_of(name)].type
@@ -106,7 +106,7 @@ class Schema:
         *_, schema, name = default or self._search_path, *name_parts(token)
         return schema, name
 
-    def _find(self, tokens: Tokens | None) -> Table | None:
+    def _find(self, tokens: Tokens | None) -> PgTable | None:
         """The table that these tokens start with."""
         match without(tokens or [], *_IF_EXISTS):
             case [str(name), *_]:
@@ -115,7 +115,7 @@ class Schema:
                 return table
         return None
 
-    def _source(self, tokens: Tokens | None) -> Table:
+    def _source(self, tokens: Tokens | None) -> PgTable:
         """A table that another takes its columns from."""
         source = self._find(tokens)
         if not source or source.problem:
@@ -127,7 +127,7 @@ class Schema:
         if not isinstance(name, str) or ("exists" in tokens and self._key(name) in self._tables):
             return
         earlier = self._tables.get(self._key(name))
-        table = self._subject = self._tables[self._key(name)] = Table(*self._key(name), line)
+        table = self._subject = self._tables[self._key(name)] = PgTable(*self._key(name), line)
         table.logged = tokens[0] == "table"
         table.partitioned = after(rest, "partition", "by") is not None
         table.fillfactor = clauses.fillfactor(rest, 100)
@@ -149,7 +149,7 @@ class Schema:
             case _:
                 raise UnreadableError(f"{table} does not list its columns; give it as pg_dump -s writes it")
 
-    def _add(self, table: Table, element: Tokens, name: str = "") -> None:
+    def _add(self, table: PgTable, element: Tokens, name: str = "") -> None:
         match element:
             case ["constraint", own_name, *rest]:
                 self._add(table, rest, name_of(own_name))
@@ -200,7 +200,7 @@ class Schema:
                 return
             table.indexes.append(index)
 
-    def _alter(self, table: Table, action: Tokens) -> None:
+    def _alter(self, table: PgTable, action: Tokens) -> None:
         match action:
             case ["add", *element]:
                 self._add(table, without(element, "column", "if", "not", "exists"))
@@ -217,7 +217,7 @@ class Schema:
             case ["drop" | "rename", *_]:
                 raise UnreadableError(f"{table} is changed here; give it as pg_dump -s writes it")
 
-    def _alter_column(self, column: Column, change: Tokens) -> None:
+    def _alter_column(self, column: PgColumn, change: Tokens) -> None:
         match change:
             case ["type", *declared] | ["set", "data", "type", *declared]:
                 column.type = clauses.read_column(column.name, declared, self._types).type

@@ -18,7 +18,7 @@ class Default(Enum):
 
 
 @dataclass
-class Column:
+class PgColumn:
     name: str
     type: DataType
     not_null: bool = False
@@ -43,16 +43,16 @@ class Index:
 
 
 @dataclass(eq=False)
-class Table:
+class PgTable:
     schema: str
     name: str
     line: int
-    columns: dict[str, Column] = field(default_factory=dict)
+    columns: dict[str, PgColumn] = field(default_factory=dict)
     indexes: list[Index] = field(default_factory=list)
     fillfactor: int = 100
     logged: bool = True
     partitioned: bool = False
-    partition_of: "Table | None" = None
+    partition_of: "PgTable | None" = None
     side_effects: set[str] = field(default_factory=set)
     """Its foreign keys and triggers, if it has them before its rows come."""
     has_copy: bool = False
@@ -77,7 +77,7 @@ class Table:
         ]
 
 
-def choose(tables: Sequence[Table], wanted: str | None, file: str) -> Table:
+def choose(tables: Sequence[PgTable], wanted: str | None, file: str) -> PgTable:
     """The table that a job's `table` column names."""
     if not tables:
         raise FileError(f"{file}: has no CREATE TABLE")

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from xlfuncs.systems.postgres import constants
-from xlfuncs.systems.postgres.ddl.tables import Column
+from xlfuncs.systems.postgres.ddl.tables import PgColumn
 from xlfuncs.systems.postgres.load import BATCH_BYTES, BATCH_ROWS, LONGEST_DATA
 from xlfuncs.systems.postgres.storage.pages import Pages
-from xlfuncs.systems.postgres.storage.tuples import Cells, Toaster, have_nulls, widths
+from xlfuncs.systems.postgres.storage.tuples import ColumnValues, Toaster, have_nulls, widths
 from xlfuncs.systems.postgres.storage.values import padded
 
 _HEADER = int(constants.ROW_HEADER.value)
@@ -24,10 +24,10 @@ class RowTooLongError(ValueError):
         self.row = row
 
 
-def tightest_order(columns: Sequence[Column]) -> list[Column]:
+def tightest_order(columns: Sequence[PgColumn]) -> list[PgColumn]:
     """Fixed lengths first, and of those the ones that leave the next value aligned."""
 
-    def rank(column: Column) -> tuple[bool, bool, int]:
+    def rank(column: PgColumn) -> tuple[bool, bool, int]:
         length = column.type.length if column.type.modelled else 0
         return not length, bool(length % 8), -column.type.alignment if length % 8 else 0
 
@@ -37,7 +37,7 @@ def tightest_order(columns: Sequence[Column]) -> list[Column]:
 class Heap:
     """`totals` are over the rows that were added, each counted as many times as its weight."""
 
-    def __init__(self, columns: Sequence[Column], fillfactor: int, *, in_bulk: bool) -> None:
+    def __init__(self, columns: Sequence[PgColumn], fillfactor: int, *, in_bulk: bool) -> None:
         self.totals: dict[str, float] = Counter()  # type: ignore[assignment]
         self._fillfactor = fillfactor
         self._pages = Pages(fillfactor, in_bulk=in_bulk)
@@ -48,7 +48,7 @@ class Heap:
         self._first_batch: list[int] = []
         self._first_bytes = 0
 
-    def add(self, columns: Sequence[Cells], rows: int, weight: float) -> list[int]:
+    def add(self, columns: Sequence[ColumnValues], rows: int, weight: float) -> list[int]:
         """Returns the rows' slots."""
         null_maps = [self._null_map * null for null in have_nulls(columns, rows)]
         plain = widths(columns, rows)
@@ -102,7 +102,7 @@ class Heap:
             free -= slot
         return min(pages, int(constants.EXTENT.value))
 
-    def _padding(self, columns: Sequence[Cells], plain: Sequence[int]) -> float:
+    def _padding(self, columns: Sequence[ColumnValues], plain: Sequence[int]) -> float:
         """What the tightest order saves, as a mean over the first rows."""
         rows = min(len(plain), _REORDERED_ROWS)
         tightest = widths([columns[at]._replace(sizes=columns[at].sizes[:rows]) for at in self._order], rows)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import compress
 
 from xlfuncs.systems.postgres.constants import BRANCH_ROOM, PAGE_ROOM
-from xlfuncs.systems.postgres.ddl.tables import Index, Table
+from xlfuncs.systems.postgres.ddl.tables import Index, PgTable
 from xlfuncs.systems.postgres.load import Load
 from xlfuncs.systems.postgres.storage.compression import Compressor
 from xlfuncs.systems.postgres.storage.keys import BUILT_LIST, POINTER, KeyCounts, leaf_room, merged_bytes
 from xlfuncs.systems.postgres.storage.leaves import Leaves
 from xlfuncs.systems.postgres.storage.ordering import SEPARATOR, joined, sortable
-from xlfuncs.systems.postgres.storage.tuples import Cells, cells_of, entries
+from xlfuncs.systems.postgres.storage.tuples import ColumnValues, cells_of, entries
 
 _WIDEST_GROUPED = 24
 _FEWEST_LEAVES = 4
@@ -73,7 +73,7 @@ def _in_full_lists(entry: int) -> float:
 
 
 class IndexMeter:
-    def __init__(self, index: Index, table: Table) -> None:
+    def __init__(self, index: Index, table: PgTable) -> None:
         self._index = index
         self._keys = [table.columns[name] for name in index.keys]
         self._merges = index.deduplicates and all(column.type.deduplicates for column in self._keys)
@@ -84,7 +84,7 @@ class IndexMeter:
         self._rows = self._followed = self._allowance = 0
         self._ascending = True
 
-    def add_sample(self, cells: Mapping[str, Cells], slots: Sequence[int], weight: int) -> None:
+    def add_sample(self, cells: Mapping[str, ColumnValues], slots: Sequence[int], weight: int) -> None:
         """Rows with all their fields, which must come before the first keys."""
         columns = [cells[name] for name in self._index.keys + self._index.included]
         sizes = entries(columns, len(slots), self._compressor)

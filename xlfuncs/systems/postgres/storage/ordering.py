@@ -10,7 +10,7 @@ from itertools import repeat
 from typing import Any
 
 from xlfuncs.systems.postgres.copy.formats import NULL
-from xlfuncs.systems.postgres.ddl.tables import Column
+from xlfuncs.systems.postgres.ddl.tables import PgColumn
 
 SEPARATOR = "\0"
 """Between the columns of a key. No value has it, and it sorts before all that they have."""
@@ -25,7 +25,7 @@ def joined(columns: Sequence[Sequence[str]]) -> Sequence[str]:
 
 
 def sortable(
-    columns: Sequence[Column], values: Sequence[Sequence[str]], descending: Collection[str]
+    columns: Sequence[PgColumn], values: Sequence[Sequence[str]], descending: Collection[str]
 ) -> Sequence[Any]:
     """Numbers for a key of one number, and otherwise text, which compares faster than tuples."""
     if len(columns) == 1 and (kind := columns[0].type.number):

@@ -9,11 +9,11 @@ from xlfuncs.errors import FileError, quoted
 from xlfuncs.systems.postgres.copy.formats import NULL
 from xlfuncs.systems.postgres.copy.rows import Batch, Layout, RowReader
 from xlfuncs.systems.postgres.ddl.data_types import not_modelled
-from xlfuncs.systems.postgres.ddl.tables import Column, Default, Table
+from xlfuncs.systems.postgres.ddl.tables import Default, PgColumn, PgTable
 from xlfuncs.systems.postgres.load import EXTENDS_IN_BULK
 from xlfuncs.systems.postgres.storage.heap import Heap, RowTooLongError
 from xlfuncs.systems.postgres.storage.index import IndexMeter, MeasuredIndex
-from xlfuncs.systems.postgres.storage.tuples import Cells, cells_of
+from xlfuncs.systems.postgres.storage.tuples import ColumnValues, cells_of
 
 _WHOLE_BATCHES = 256
 """So many batches are measured in full; then every second one until twice as far, every fourth, and so on."""
@@ -23,7 +23,7 @@ _BAD_VALUE = (ValueError, ArithmeticError, struct.error)
 
 @dataclass(frozen=True)
 class MeasuredTable:
-    table: Table
+    table: PgTable
     """Without what the file leaves us unable to size."""
     rows: int
     means: Mapping[str, float]
@@ -35,7 +35,7 @@ class MeasuredTable:
 
 
 class TableMeter:
-    def __init__(self, table: Table, layout: Layout, fillfactor: int | None, version: int) -> None:
+    def __init__(self, table: PgTable, layout: Layout, fillfactor: int | None, version: int) -> None:
         given = {column.name for column in layout.columns}
         self._left_out = [_as_filled(c, layout) for c in table.columns.values() if c.name not in given]
         self._table = replace(table, columns=table.columns | {each.name: each for each in self._left_out})
@@ -100,7 +100,7 @@ class TableMeter:
             index.add_sample(cells, slots, self._weight())
         self._sampled_characters += batch.characters * self._weight()
 
-    def _filled(self, column: Column, rows: int) -> Sequence[str]:
+    def _filled(self, column: PgColumn, rows: int) -> Sequence[str]:
         match column.default:
             case Default.SEQUENCE:
                 return [
@@ -116,7 +116,7 @@ class TableMeter:
         return ["0"] * rows
 
 
-def _as_filled(column: Column, layout: Layout) -> Column:
+def _as_filled(column: PgColumn, layout: Layout) -> PgColumn:
     """A column that the file leaves out."""
     if column.default is Default.NULL and column.not_null:
         raise FileError(f"{layout.file}: it has no {column.name}, which is NOT NULL and has no default")
@@ -125,7 +125,7 @@ def _as_filled(column: Column, layout: Layout) -> Column:
     return replace(column, type=not_modelled(f"{column.type.name} from its default"))
 
 
-def _cells(column: Column, values: Sequence[str], batch: Batch) -> Cells:
+def _cells(column: PgColumn, values: Sequence[str], batch: Batch) -> ColumnValues:
     try:
         return cells_of(column, values)
     except _BAD_VALUE:

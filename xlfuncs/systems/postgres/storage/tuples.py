@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xlfuncs.systems.postgres.constants import TOAST_THRESHOLD
 from xlfuncs.systems.postgres.copy.formats import NULL
-from xlfuncs.systems.postgres.ddl.tables import Column
+from xlfuncs.systems.postgres.ddl.tables import PgColumn
 from xlfuncs.systems.postgres.storage.compression import Compressor
 from xlfuncs.systems.postgres.storage.values import padded
 
@@ -18,26 +18,26 @@ _SMALLEST_TOASTED = 24
 _LONGEST_PLAIN_KEY = 510
 
 
-class Cells(NamedTuple):
+class ColumnValues(NamedTuple):
     """One column of some rows."""
 
-    column: Column
+    column: PgColumn
     sizes: Sequence[int]
     """With their headers, or 0 for NULL."""
     contents: Sequence[bytes | None] = ()
     """Of a column of variable length."""
 
 
-def cells_of(column: Column, values: Sequence[str]) -> Cells:
+def cells_of(column: PgColumn, values: Sequence[str]) -> ColumnValues:
     if length := column.type.length:
-        return Cells(column, [0 if value == NULL else length for value in values])
+        return ColumnValues(column, [0 if value == NULL else length for value in values])
     encode = column.type.encode
     contents = [None if value == NULL else encode(value) for value in values]
     lengths = (-1 if content is None else len(content) for content in contents)
-    return Cells(column, [size + (1 if size < LONGEST_SHORT else 4) for size in lengths], contents)
+    return ColumnValues(column, [size + (1 if size < LONGEST_SHORT else 4) for size in lengths], contents)
 
 
-def widths(columns: Sequence[Cells], rows: int) -> list[int]:
+def widths(columns: Sequence[ColumnValues], rows: int) -> list[int]:
     """The data of each row, with the padding between its values."""
     ends = [0] * rows
     for column, sizes, _ in columns:
@@ -50,12 +50,12 @@ def widths(columns: Sequence[Cells], rows: int) -> list[int]:
     return ends
 
 
-def have_nulls(columns: Sequence[Cells], rows: int) -> list[bool]:
+def have_nulls(columns: Sequence[ColumnValues], rows: int) -> list[bool]:
     sparse = [cells.sizes for cells in columns if 0 in cells.sizes]
     return [0 in row for row in zip(*sparse, strict=True)] if sparse else [False] * rows
 
 
-def entries(columns: Sequence[Cells], rows: int, compressor: Compressor) -> list[int]:
+def entries(columns: Sequence[ColumnValues], rows: int, compressor: Compressor) -> list[int]:
     """The size of each row's entry in an index on these columns."""
     keys = []
     for cells in columns:
@@ -79,11 +79,11 @@ def entries(columns: Sequence[Cells], rows: int, compressor: Compressor) -> list
 class Toaster:
     """Shortens rows as the server does: largest value first, until the row is short enough."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[PgColumn]) -> None:
         self._compressors = [Compressor() for _ in columns]
         self._storage = [each.storage or each.type.storage for each in columns]
 
-    def toast(self, columns: Sequence[Cells], row: int, header: int) -> tuple[int, list[int]]:
+    def toast(self, columns: Sequence[ColumnValues], row: int, header: int) -> tuple[int, list[int]]:
         """The data that stays in the row, and the length of each value that is moved out."""
         sizes = [cells.sizes[row] for cells in columns]
         alignments = [
