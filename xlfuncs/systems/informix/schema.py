@@ -14,9 +14,9 @@ TABLE_COMMENT = re.compile(
 )
 DATABASE_COMMENT = re.compile(r"\s*+\{\s*+DATABASE\s++\S++\s++delimiter\s", re.IGNORECASE)
 _UNLOAD_COMMENT = re.compile(
-    r"\s*+\{\s*+unload\s++file\s++name\s*+=\s*+(?P<file>\S++)"
-    r"\s++number\s++of\s++rows\s*+=\s*+(?P<rows>\d{1,15}+)\s*+\}",
-    re.IGNORECASE,
+    r"""\s*+\{ \s*+unload\s++file\s++name\s*+=\s*+(?P<file>\S++)
+    \s++number\s++of\s++rows\s*+=\s*+(?P<rows>\d{1,15}+) \s*+\}""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _DEFINITION = re.compile(r"create\s++(?:\w++\s++)?table\s(?:'[^']*+'|[^;])*+;", re.IGNORECASE)
 _LARGE_OBJECT = re.compile(r'[(,]\s*+(?:"[^"]*+"|[\w$]++)\s++(?:text|byte)\b', re.IGNORECASE)

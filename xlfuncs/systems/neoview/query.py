@@ -42,11 +42,14 @@ _OTHER_SPELLINGS = {
     _ROW_LIMIT: r"ROWNUM|\[ (?:FIRST|ANY|LAST) \d+ \]",
 }
 # Neoview's own clauses, which sqlglot rejects. They are matched against the words of `_spelled`.
-_NEOVIEW_ONLY = re.compile(
-    r"(?<![^ ])(?:\[ (?:FIRST|ANY|LAST) \d+ \]|(?<=SELECT )(?:UNIQUE|DISTINCTROW)"
-    r"|(?:FOR )?(?:READ (?:UN)?COMMITTED|REPEATABLE READ|SERIALIZABLE|SKIP CONFLICT|BROWSE|STABLE) ACCESS"
-    r"|IN (?:SHARE|EXCLUSIVE) MODE|WITH (?:CASCADED |LOCAL )?CHECK OPTION)(?![^ ])"
+_NEOVIEW_CLAUSES = (
+    r"\[ (?:FIRST|ANY|LAST) \d+ \]",
+    r"(?<=SELECT )(?:UNIQUE|DISTINCTROW)",
+    r"(?:FOR )?(?:READ (?:UN)?COMMITTED|REPEATABLE READ|SERIALIZABLE|SKIP CONFLICT|BROWSE|STABLE) ACCESS",
+    r"IN (?:SHARE|EXCLUSIVE) MODE",
+    r"WITH (?:CASCADED |LOCAL )?CHECK OPTION",
 )
+_NEOVIEW_ONLY = re.compile(rf"(?<![^ ])(?:{'|'.join(_NEOVIEW_CLAUSES)})(?![^ ])")
 _VIEW = re.compile(r"(?P<lead>CREATE (?:OR REPLACE )?VIEW )(?P<name>\S+(?: \. \S+)*) (?:\([^)]*\) )?AS ")
 
 
