@@ -132,3 +132,27 @@ def test_each_database_has_its_own_table_of_one_name(drafted):
     files = {f"{db}.mld": multiload(f"INS {db}.t.*;", tables=f"{db}.t") for db in "ab"}
     jobs = drafted(files | {f"{db}.ddl": f"CT {db}.t (a INT);" for db in "ab"})
     assert [row["ddl"] for row in jobs.values()] == ["a.ddl", "b.ddl"]
+
+
+@pytest.mark.parametrize(
+    ("rows_by_file", "data", "rows"),
+    [
+        ({"s_part1": 2, "s_part2": 4, "s_part3": 1, "s_part4": 0}, "s_part2", 7),
+        ({"s_20270101_1": 9, "s_20270102_1": 4, "s_20270102_2": 1}, "s_20270102_1", 5),
+        ({"s_20270101": 9, "s_20270102": 4}, "s_20270102", 4),
+    ],
+)
+def test_a_tpt_wildcard_reads_all_the_files_of_a_day(drafted, tmp_path, rows_by_file, data, rows):
+    files = {f"{name}.txt": ROW * count for name, count in rows_by_file.items()}
+    assert drafted(files | {"j.tpt": tpt().replace("in.txt", "s_*.txt")})["j"]["data"] == f"{data}.txt"
+    assert read_plan(tmp_path / "draft.csv").jobs[0].inputs["rows"] == rows
+
+
+@pytest.mark.parametrize(("table", "told"), [("db.t", True), ("t", True), ("other.t", False)])
+def test_an_index_in_another_file_is_not_passed_over(drafted, table, told):
+    files = {
+        "j.mld": multiload(),
+        "t.ddl": "CT db.t (a INT, b INT);",
+        "i.sql": f"CREATE INDEX (b) ON {table};",
+    }
+    assert ("i.sql also indexes" in drafted(files)["j"]["note"]) == told

@@ -4,10 +4,10 @@ from functools import cached_property
 from pathlib import Path
 
 from xlfuncs.plan.inputs import WAVES
-from xlfuncs.plan.scanning import FoundJob, Missing, Scanner
+from xlfuncs.plan.scanning import FoundJob, Missing, Scanned, Scanner
 from xlfuncs.systems.teradata.from_files import SCRIPT_INPUTS
 from xlfuncs.systems.teradata.names import database_of
-from xlfuncs.systems.teradata.pairing.data_files import DataFiles
+from xlfuncs.systems.teradata.pairing.data_files import DataFiles, read_in_one_run
 from xlfuncs.systems.teradata.pairing.ddl_files import DdlFiles
 from xlfuncs.systems.teradata.scripts.facts import UTILITIES, Import, Task
 from xlfuncs.systems.teradata.scripts.records import Records, read_records
@@ -53,6 +53,8 @@ class Drafter:
                 add_note(job, "Give kept_row_bytes if its rows stay.")
             return task
         job.files["ddl"], ddl = found[0]
+        if other := self.ddl.changing(task.targets):
+            add_note(job, f"{other.name} also indexes or alters its target: add that to its ddl.")
         origins, _ = table_origins("", find_targets("", ddl, task.targets), task.system)
         job.unknown += [origin.input for origin in origins if origin.value is None]
         return task.with_layouts_from(ddl.named)
@@ -62,25 +64,38 @@ class Drafter:
         if not (matches := self._data.read_by(script, source.file)):
             self._scan.missing += [Missing(script, source.delimiter, source.may_name)] if source.file else []
             return
-        data, *older = matches
-        if (key := (data.path, source)) not in self._records:
-            self._records[key] = read_records(data.path, source, self._scan.encoding, self._scan.report)
-        rows, using_bytes, warning, _ = self._records[key]
-        for file in [data, *(file for file in older if file.owner is not self._scanner)]:
-            self._scanner.take(file, "vartext" if source.format == "VARTEXT" else "input")
-            file.facts = {"script": script.as_posix()}
-            file.left_out = "" if file is data else "an older file of a dated input"
-        data.facts |= {"rows": rows, "using_bytes": using_bytes, "declared_using_bytes": task.using_bytes}
-        data.warnings = [warning] if warning else []
-        if rows is not None and len(task.imports) == 1:
-            job.files["data"] = data.path
-            measured = ("rows", "using_bytes") if using_bytes else ("rows",)
-            job.unknown = [name for name in job.unknown if name not in measured]
-            if older:
-                add_note(
-                    job,
-                    f"Its data is the newest of {len(matches):,} files; if a run reads several, type rows.",
-                )
+        # TPT reads every file that a wildcard matches.
+        parts = read_in_one_run(matches) if task.utility == "tpt" and "*" in source.file else matches[:1]
+        for file in (file for file in matches if file.owner is not self._scanner):
+            self._take(file, script, source, "an older file of a dated input")
+        for file in parts:
+            self._take(file, script, source, "" if file is parts[0] else "a part that is counted in rows")
+        records = [self._measure(file, task, source) for file in parts]
+        counts = [each.rows for each in records if each.rows is not None]
+        if len(counts) < len(parts) or len(task.imports) > 1:
+            return
+        job.files["data"] = parts[0].path
+        measured = ("rows", "using_bytes") if records[0].using_bytes else ("rows",)
+        job.unknown = [name for name in job.unknown if name not in measured]
+        if parts[1:]:
+            job.cells["rows"] = sum(counts)
+            add_note(job, f"Its wildcard reads {len(parts):,} files: rows is their total, data the largest.")
+        elif matches[1:]:
+            add_note(
+                job, f"Its data is the newest of {len(matches):,} files; if a run reads several, type rows."
+            )
+
+    def _take(self, file: Scanned, script: Path, source: Import, left_out: str) -> None:
+        self._scanner.take(file, "vartext" if source.format == "VARTEXT" else "input")
+        file.facts, file.left_out = {"script": script.as_posix()}, left_out
+
+    def _measure(self, file: Scanned, task: Task, source: Import) -> Records:
+        if (key := (file.path, source)) not in self._records:
+            self._records[key] = read_records(file.path, source, self._scan.encoding, self._scan.report)
+        rows, using_bytes, warning, _ = records = self._records[key]
+        file.facts |= {"rows": rows, "using_bytes": using_bytes, "declared_using_bytes": task.using_bytes}
+        file.warnings = [warning] if warning else []
+        return records
 
 
 def _place(job: FoundJob, task: Task) -> None:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PureWindowsPath
 
 from xlfuncs.files.sql_names import wildcarded
@@ -15,6 +15,7 @@ _PIECE = re.compile(
 _MEANINGS = {"date": r"[-_.t\d]*", "any": ".*", "one": "."}
 _MOST_OPEN_PIECES = 4
 _YEAR_FIRST = re.compile(r"(?<!\d)20\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.t\d]*")
+_ANY_DATE = re.compile(r"\d{4}[-_.]?\d\d[-_.]?\d\d|\d\d[-_.]\d\d[-_.]\d{4}|\d{6}|$")
 _DATA_KINDS = ("data", "unload", "vartext", "input", "unknown")
 
 
@@ -64,6 +65,17 @@ class DataFiles:
         by_folder = self._by_name[name]
         nearest = [by_folder[folder] for folder in nearby if folder in by_folder]
         return nearest[:1] or (list(by_folder.values()) if len(by_folder) == 1 else [])
+
+
+def read_in_one_run(matches: Sequence[Scanned]) -> list[Scanned]:
+    """Of a wildcard's files, those with the newest one's date in their names, or none. Largest first."""
+    dates = [_ANY_DATE.findall(file.path.name)[0] for file in matches]
+    parts = [file for file, date in zip(matches, dates, strict=True) if date == dates[0] and _size(file)]
+    return sorted(parts, key=_size, reverse=True) or [matches[0]]
+
+
+def _size(file: Scanned) -> int:
+    return file.path.stat().st_size
 
 
 def _plain(name: str) -> str:

@@ -17,9 +17,12 @@ class DdlFiles:
         self.catalogues: dict[Path, Catalogue] = {}
         self._defining: defaultdict[tuple[Path | None, tuple[str, ...]], dict[Path, None]] = defaultdict(dict)
         """By folder, or None for any, and by the table's name."""
+        self._changing: dict[tuple[str, ...], Path] = {}
 
     def add(self, path: Path, catalogue: Catalogue) -> None:
         self.catalogues[path] = catalogue
+        for parts in (name_parts(name) for _, name in catalogue.changed_elsewhere):
+            self._changing |= {parts: path, (_ANY_DATABASE, parts[-1]): path}
         for table in catalogue.tables:
             for folder in (path.parent, None):
                 self._defining[folder, table.parts][path] = None
@@ -27,8 +30,7 @@ class DdlFiles:
 
     def defining(self, names: Sequence[str], folder: Path) -> Path | None:
         """The one file that defines them all. Between several, only lying in `folder` decides."""
-        parts = name_parts(names[0]) if names else ("",)
-        keys = [parts, parts[-1:]] if parts[1:] else [(_ANY_DATABASE, *parts)]
+        keys = _keys_for(names[0]) if names else []
         for place in (folder, None):
             paths = chain.from_iterable(self._defining.get((place, key), ()) for key in keys)
             fitting = (
@@ -39,6 +41,17 @@ class DdlFiles:
                 return found.pop() if len(found) == 1 else None
         return None
 
+    def changing(self, names: Sequence[str]) -> Path | None:
+        """A file that indexes or alters one of them without defining it."""
+        keys = chain.from_iterable(map(_keys_for, names))
+        return next((self._changing[key] for key in keys if key in self._changing), None)
+
     def named(self, folder: Path, name: str) -> list[TableDefinition]:
         path = self.defining([name], folder)
         return self.catalogues[path].named(name) if path else []
+
+
+def _keys_for(name: str) -> list[tuple[str, ...]]:
+    """A name with no database may mean a table of any."""
+    parts = name_parts(name)
+    return [parts, parts[-1:]] if parts[1:] else [(_ANY_DATABASE, *parts)]
