@@ -1,3 +1,4 @@
+import gc
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,21 @@ from xlfuncs.cli import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+# The forecast makes many small objects, and collecting them at Python's usual pace takes a fifth of the run.
+gc.set_threshold(200_000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """A run of a whole tier uses every core."""
+    if (
+        getattr(config.option, "numprocesses", 0) is None
+        and not config.option.file_or_dir
+        and not hasattr(config, "workerinput")
+    ):
+        config.option.numprocesses, config.option.dist = "auto", "loadfile"
 
 
 class Outcome(NamedTuple):

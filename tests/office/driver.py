@@ -99,8 +99,8 @@ class Driver:
     def insert_row(self, sheet, row):
         self._sheet(sheet).Rows.insertByIndex(row - 1, 1)
 
-    def delete_row(self, sheet, row):
-        self._sheet(sheet).Rows.removeByIndex(row - 1, 1)
+    def delete_row(self, sheet, row, count=1):
+        self._sheet(sheet).Rows.removeByIndex(row - 1, count)
 
     def sort(self, area, column, ascending):
         field = TableSortField(Field=column - area[2], IsAscending=ascending)

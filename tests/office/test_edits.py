@@ -139,6 +139,13 @@ def test_ordinary_work_leaves_the_verdicts_standing(three):
     assert three.read(["Findings", 3, 1, 3, 1])[0][0].startswith("OUT OF DATE")
 
 
+def test_a_sheet_of_notes_before_the_working(office, built):
+    office.open(built(YEAR))
+    office.add_sheet("Notes")
+    office.enter("MultiLoad", "ledger_close", every_days="quarterly")
+    office.assert_agrees()
+
+
 def test_the_empty_template_is_filled_in_with_no_python(office):
     office.open(ROOT / "templates/empty.xlsx")
     assert office.summary[2] == "There are no jobs yet."

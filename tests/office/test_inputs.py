@@ -146,6 +146,24 @@ def test_a_row_outside_the_prepared_ones_is_not_lost_in_silence(year):
     assert "Other: a row above the headings is not counted" in year.banner
 
 
+def test_deleting_the_free_rows_or_typing_a_space_voids_nothing_and_hides_nothing(year):
+    year.delete_row("Other", HEADER_ROW + 9, 2000)
+    year.enter("MultiLoad", "till_lines", nusis=" ")
+    assert not year.is_void
+    year.type("Other", 40, year.headings("Other").index("kept_bytes") + 1, "5")
+    assert "rows below the headings are counted" in year.banner
+
+
+def test_a_longer_plan_keeps_a_spike_in_its_chart(year):
+    year.enter("Settings", "until", value="2031-12-31")
+    top = next(
+        row for row, cells in enumerate(year.read(["Forecast", 1, 1, 4000, 1]), 1) if cells[0] == "Chart 1"
+    )
+    assert max(cells[-1] for cells in year.read(["Forecast", top + 2, 1, top + 13, 9])) == pytest.approx(
+        1.6984, abs=1e-3
+    )
+
+
 def test_a_doubt_shows_and_voids_nothing(year):
     year.enter("Capacity", "EDW_CORE", free=6000, free_unit="B", skew=15)
     shown = year.rows("Capacity")["EDW_CORE"]["check"]

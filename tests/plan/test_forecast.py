@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from tests.plans import LOAD, SAMPLES, YEAR, DatedPlan, dated_plan, write_plan
-from tests.simulation import Simulation
+from tests.simulation import MONTH, Simulation
 from xlfuncs import FileError, read_plan, size_plan
 
 TB, GB = 10**12, 10**9
@@ -38,7 +38,9 @@ def assert_within(container, true, cautious):
         assert container.runs_out == true.runs_out
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize(
+    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.stand_in) for n in range(12, 120))]
+)
 def test_never_bolder_than_the_truth_nor_too_cautious(tmp_path, seed):
     plan = dated_plan(random.Random(seed))
     sizing = size_plan(read_plan(plan.write(tmp_path)))
@@ -46,6 +48,9 @@ def test_never_bolder_than_the_truth_nor_too_cautious(tmp_path, seed):
     for container in plan.capacity:
         lived = Simulation(plan.jobs, container, plan.changes, plan.settings)
         assert_within(by_name[container["container"]], lived.true(), lived.cautious())
+        sized = by_name[container["container"]]
+        kept = lived.kept(lived.days) - container.get("other_per_month", 0) * lived.days / MONTH
+        assert sized.per_day * lived.days == pytest.approx(kept, rel=0.01, abs=abs(sized.need) / 100 + 1)
     high = [Simulation(plan.jobs, each, plan.changes, plan.settings, 1.3) for each in plan.capacity]
     earliest = min(each.cautious().runs_out or date.max for each in high)
     assert (
@@ -276,3 +281,25 @@ def test_a_job_that_is_sized_only_in_part_makes_the_total_a_floor(tmp_path, cli)
     lines = cli("size", tmp_path).out.splitlines()
     assert "1 job has parts that are not sized. Needs may be higher." in lines
     assert lines[-1].count("at least") == 2
+
+
+def test_a_late_delivery_is_named_and_the_drivers_are_those_of_the_shortfall(sized):
+    sizing = sized(changes=[("2027-04-14", "40 TB")])
+    assert (
+        "delivery of 40.0 TB on 2027-04-14 comes after it runs out on 2027-04-12"
+        in codes(sizing)["delivery-late"]
+    )
+    assert sizing.containers[0].drivers[0].size == 12 * TB
+    assert "delivery-late" not in codes(sized(changes=[("2027-04-12", "40 TB")]))
+
+
+def test_a_container_with_no_job_counts_once_it_is_past_full(tmp_path):
+    capacity = [STORE, {"container": "Full", "free": "-1 TB"}, {"container": "Lent", "free": "1 TB"}]
+    lent = {"container": "Lent", "date": "2027-06-09", "change": "-2 TB"}
+    _, full, lent = size_plan(read_plan(write_plan(tmp_path, [FEED], capacity, [lent]))).containers
+    assert (full.verdict, lent.runs_out, lent.shortfall) == ("short now", date(2027, 6, 9), TB)
+
+
+def test_a_run_after_the_plan_is_no_part_of_its_change_a_day(sized):
+    late = {"every_days": "once", "starts": "2028-02-01", "ends": "2028-03-01"}
+    assert sized(late).containers[0].per_day == 0

@@ -18,7 +18,7 @@ from xlfuncs.workbook.sizes import as_typed
 
 EXCEL_2016 = (
     "ABS AND CEILING CHOOSE COLUMN COUNT COUNTA COUNTIF COUNTIFS DAY EDATE FIXED FLOOR IF IFERROR INDEX INT "
-    "ISERROR _xlfn.ISFORMULA ISNUMBER LEFT LEN LN LOG10 LOWER MATCH MAX MIN MOD MONTH N OR ROUND ROW "
+    "ISERROR _xlfn.ISFORMULA ISNUMBER LEFT LEN LN LOG10 LOWER MATCH MAX MIN MOD MONTH N OR ROUND ROW ROWS "
     "_xlfn.SHEETS SMALL SUBSTITUTE SUM SUMIFS SUMPRODUCT TRIM YEAR"
 )
 INPUT_SHEETS = ["MultiLoad", "Informix", "COLD", "Neoview extract", "Neoview load", "Capacity", "Changes"]
@@ -159,7 +159,7 @@ def test_the_chart_shows_use_and_capacity_in_real_units(feed):
     fits, left, over = (
         [float(point.v) for point in series.val.numRef.numCache.pt] for series in chart.series
     )
-    assert chart.title.tx.strRef.strCache.pt[0].v == "DW: TB"
+    assert "DW: TB" in stored(feed, "Summary").values()
     assert (fits[0], left[0], over[0]) == pytest.approx((5 + 3.1, 6.9, 0))
     assert (fits[3], left[3], over[3]) == pytest.approx((15, 0, 2))
 

@@ -192,6 +192,16 @@ def test_a_later_format_is_refused(small, tmp_path, where):
         read_plan(editor.save(tmp_path / "later.xlsx"))
 
 
+def test_a_copy_of_a_sheet_that_there_is_one_of_is_not_read_but_a_renamed_one_is(tmp_path):
+    editor = Editor(ROOT / "workbooks/year.xlsx")
+    for name in ("Changes", "Settings"):
+        editor.book.copy_worksheet(editor.book[name])
+    editor.book["Capacity"].title = "Disks"
+    plan = read_plan(editor.save(tmp_path / "copies.xlsx"))
+    assert plan == read_plan(ROOT / "workbooks/year.xlsx")
+    assert sum("Copy: is a copy of the" in warning for warning in plan.warnings) == 2
+
+
 def test_a_value_typed_over_a_read_one_loses_its_source(tmp_path):
     editor = Editor(ROOT / "workbooks/scanned.xlsx").type("MultiLoad", "payments", using_bytes=70)
     job = read_plan(editor.save(tmp_path / "edited.xlsx")).jobs[0]

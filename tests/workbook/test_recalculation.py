@@ -109,7 +109,8 @@ def test_every_example_as_plain_formulas(tmp_path, recalculate):
             if hasattr(line, "formula"):
                 value = "=" + spell(line.formula, cells.get)
             else:
-                value = line.value if isinstance(line, Constant) else line.read(given.get(line, line.default))
+                value = line.value if isinstance(line, Constant) else given.get(line, line.default)
+                value = '=""' if value is None else value if isinstance(line, Constant) else line.read(value)
             cells[line] = book.active.cell(row, column, value).coordinate
         if cells:
             results["Sheet", row, len(cells)] = case["gives"]

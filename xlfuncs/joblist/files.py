@@ -75,7 +75,10 @@ def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
         messages.warnings += own_workbook.left_behind(book, grid, list(grid.rows)) if shows_edits else []
         return
     rows, again = tee(grid.rows)
-    if found := find_tables(replace(grid, rows=rows), messages, int(version), fresh=fresh):
+    found = find_tables(replace(grid, rows=rows), messages, int(version), fresh=fresh)
+    if found and not is_ours and _is_spare_copy(found[0], book):
+        messages.warnings.append(f"{grid}: is a copy of the {found[0].kind}, so it is not read")
+    elif found:
         file.tables += found
         if shows_edits:
             messages.warnings += own_workbook.left_behind(
@@ -89,6 +92,16 @@ def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
             messages.warnings.append(f"{grid}: {NO_TABLE}, and is not carried over")
         else:
             _read_as_report(file, as_text(chain(start, again)), str(grid))
+
+
+def _is_spare_copy(table: PlanTable, book: Book) -> bool:
+    """A copy of our Changes sheet would count each delivery twice. A renamed one is read."""
+    original = own_workbook.ONLY_SHEETS.get(table.kind)
+    return (
+        bool(table.worked_out)
+        and own_workbook.is_ours(book)
+        and any(grid.sheet == original for grid in book.grids)
+    )
 
 
 def _mention_the_rest(file: PlanFile, book: Book) -> None:

@@ -130,7 +130,7 @@ def _job_of(
     general = {name: filled[name] for name in JOB_COLUMNS}
     general["container"] = general["container"] or system.name
     general["wave"] = int(general["wave"])
-    if general["target_container"] == SAME_CONTAINER:
+    if str(general["target_container"]).casefold() == SAME_CONTAINER:
         given = given - {"target_container"}
         general["target_container"] = general["container"]
     return Job(

@@ -30,7 +30,7 @@ class JobInputs(Model):
     ends = Date("The last day on which it may run", Unit.DATE)
     monthly_growth = Number("Growth of its volume in a month", Unit.SHARE, least=-0.5, most=1)
     peak_factor = Number("Its busiest run over the typed one", Unit.FACTOR, default=1, least=1)
-    keep_days = Number("Days that it keeps a run for", Unit.DAYS, least=0.0001)
+    keep_days = Number("Days that a run is kept; a month is 30.4375", Unit.DAYS, least=0.0001)
     replaces = Flag("Each run replaces the last", default=False)
     note = Note("Your own remark", default="")
 
@@ -59,7 +59,9 @@ class ChangeInputs(Model):
 
 class Settings(Model):
     as_of = Date("The day on which the free space was measured", Unit.DATE)
-    months = Whole("Months to plan for", Unit.MONTHS, default=12, least=1, most=MOST_MONTHS)
+    months = Whole(
+        "Months to plan for, unless until is given", Unit.MONTHS, default=12, least=1, most=MOST_MONTHS
+    )
     until = Date("The plan's last day, in place of months", Unit.DATE)
     headroom = Number("Safety margin on every need", Unit.SHARE, default=0.2, most=10)
     volume_factor = Number("Multiplies every job's volume", Unit.FACTOR, default=1, least=0.001)

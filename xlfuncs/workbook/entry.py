@@ -10,6 +10,8 @@ from functools import cached_property
 
 from xlsxwriter.utility import xl_col_to_name
 
+from xlfuncs.calc.expression import Expr
+from xlfuncs.calc.formulas import in_sheet
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.spelling import Reference
 from xlfuncs.calc.units import Unit
@@ -23,6 +25,7 @@ LABEL_ROW, HEADER_ROW = 3, 4
 # Ranges reach this far past the prepared rows and columns, to notice what is typed there.
 _ROWS_BEYOND, _COLUMNS_BEYOND = 1000, 30
 _MOST_BESIDE_SCHEDULE = 4
+_FIRST_OPTIONAL = ("every_days", "starts", "keep_days", "replaces", "ends", "monthly_growth")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,10 @@ class EntrySheet:
         ]
 
     @property
+    def typed(self) -> list[str]:
+        return [*self.main, *self.lines, *map(unit_column, self.sized)]
+
+    @property
     def rows(self) -> range:
         return range(HEADER_ROW + 1, HEADER_ROW + 1 + self.height)
 
@@ -63,6 +70,15 @@ class EntrySheet:
         """From the heading down, so that a row inserted right below it is inside."""
         letter = self.letter(column)
         return self._reference(f"${letter}${HEADER_ROW + 1}:${letter}${self.rows[-1] + _ROWS_BEYOND}")
+
+    def count_outside(self, column: str) -> Expr:
+        """How many of the column's cells are filled below its range, which shrinks as rows are deleted."""
+        letter = self.letter(column)
+        whole, top = (
+            self._reference(area)
+            for area in (f"${letter}:${letter}", f"${letter}$1:${letter}${HEADER_ROW + 1}")
+        )
+        return in_sheet("COUNTA", whole) + 1 - in_sheet("COUNTA", top, self.cells(column))
 
     @property
     def header_address(self) -> str:
@@ -100,7 +116,7 @@ def _sizes(table: InputTable) -> list[str]:
 def _capacity(typed: TypedPlan) -> EntrySheet:
     table, containers = typed.containers, typed.plan.containers
     main = ["container", "free", "price", "buy_in", "lead_days"]
-    optional = [name for name in table.lines if name not in main]
+    optional = [name for name in dict.fromkeys(["buy_price", *table.lines]) if name not in main]
     used = [
         name
         for name in optional
@@ -131,7 +147,7 @@ def _jobs(table: JobTable) -> EntrySheet:
     own = [line.name for line in system.inputs if line.default is None or line in leading]
     schedule = ["every_days", "keep_days"] if len(own) <= _MOST_BESIDE_SCHEDULE else []
     main = ["job", "container", "target_container", *own, *schedule]
-    optional = [name for name in table.lines if name not in main]
+    optional = [name for name in dict.fromkeys([*_FIRST_OPTIONAL, *table.lines]) if name not in main]
     used = [name for name in optional if any(name in job.given for job in table.jobs)]
     further = [
         *used,

@@ -120,7 +120,8 @@ class _WorkingSheet:
         ):
             template = self._addresses.template(formula, home, live.aliases.get(table))
             texts = map(escape, template.down(height))
-            if height > 1 and template.fills_down:
+            # On adding a sheet, LibreOffice loses the references of a shared formula with an inline array.
+            if height > 1 and template.fills_down and "{" not in template.text:
                 number = next(self._shared)
                 cells = f"{letter}{row}:{letter}{row + height - 1}"
                 yield f'<f t="shared" ref="{cells}" si="{number}">{next(texts)}</f>'

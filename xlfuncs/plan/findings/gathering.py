@@ -6,6 +6,7 @@ from datetime import date
 
 from xlfuncs.plan.findings import general
 from xlfuncs.plan.findings.usage import ACTION, JobUse, Usage
+from xlfuncs.plan.forecast.dated_use import DatedUse
 from xlfuncs.plan.forecast.whole import Forecast
 from xlfuncs.plan.results import Finding, Order, SizedContainer, SizedJob
 from xlfuncs.plan.system import Lasts
@@ -49,10 +50,13 @@ def findings(
         )
         usages.append(usage)
         found += general.on_space(usage, now.usable.value[row], late[name])
+        found += general.on_deliveries(usage, [each for each in plan.changes if each.container == name])
         found += general.on_peak(usage, forecast.drivers.wave.value[row], in_busiest_wave.get(row + 1, {}))
         found += general.on_keeping(usage)
     for use in uses:
-        found += general.on_job(use, forecast.horizon.last_day.value)
+        found += general.on_job(
+            use, forecast.horizon.last_day.value, has_grid=isinstance(forecast.use, DatedUse)
+        )
     for advise, own in by_adviser.items():
         if advise:
             names = {demand.container for use in own for demand in use.sized.demands}

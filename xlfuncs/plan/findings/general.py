@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage, listed
 from xlfuncs.plan.forecast.demands import KEPT_WAVE
+from xlfuncs.plan.forecast.schedule import WEEK
 from xlfuncs.plan.forecast.whole import Forecast
 from xlfuncs.plan.inputs import FORECAST, ONCE
-from xlfuncs.plan.plan import Job
+from xlfuncs.plan.plan import Change, Job
 from xlfuncs.plan.results import Finding, Order
+from xlfuncs.plan.rules import MOST_DATED_JOBS
 from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.verdicts import METERED, SHORT_NOW, UNKNOWN
 
@@ -41,7 +43,7 @@ def on_space(usage: Usage, usable_now: float, late: Sequence[Order]) -> Iterator
             f"with {lead:,.0f} days' lead it had to be placed by {late[0].order_by}" if lead else "it is full"
         )
         text = (
-            f"An order of {usage.amount(sum(order.size for order in late))} is late: {why}. Order now, and "
+            f"An order of {usage.exactly(sum(order.size for order in late))} is late: {why}. Order now, and "
             "free space or put off loads until it comes."
         )
         yield usage.finding(ACTION, "order-late", text)
@@ -56,8 +58,20 @@ def on_space(usage: Usage, usable_now: float, late: Sequence[Order]) -> Iterator
         yield usage.finding(ADVICE, "free-forecast", text)
 
 
+def on_deliveries(usage: Usage, changes: Sequence[Change]) -> Iterator[Finding]:
+    day = usage.sized.runs_out
+    later = [each for each in changes if day and each.change > 0 and from_serial(each.date) > day]
+    if later:
+        first = min(later, key=lambda each: each.date)
+        text = (
+            f"Its delivery of {usage.amount(first.change)} on {from_serial(first.date)} comes after it "
+            f"runs out {usage.when}. Bringing that forward can spare an order."
+        )
+        yield usage.finding(ACTION, "delivery-late", text)
+
+
 def busiest_waves(forecast: Forecast) -> dict[int, Counter[str]]:
-    """By the container's number, each job's size in its busiest wave when it is fullest."""
+    """By the container's number, each job's size in its busiest wave in its worst month."""
     demands, sizes = forecast.demands, defaultdict[int, Counter[str]](Counter)
     for container, job, wave, share in zip(
         demands.container.value,
@@ -75,7 +89,7 @@ def on_peak(usage: Usage, wave: int, sizes: Mapping[str, float]) -> Iterator[Fin
     if sizes:
         shares = [f"{job} ({usage.amount(sizes[job])})" for job in sorted(sizes, key=lambda job: -sizes[job])]
         size = sum(sizes.values())
-        what = "Its peak" if size >= usage.sized.peak - 1 else "When it is fullest, a peak"
+        what = "Its peak" if size >= usage.sized.peak - 1 else "In its worst month, a peak"
         lower = " Moving one of them to another wave can lower it." if len(sizes) > 1 else ""
         text = f"{what} of {usage.amount(size)} comes in wave {wave:.0f}, from {listed(shares)}.{lower}"
         yield usage.finding(ADVICE, "peak-wave", text)
@@ -112,7 +126,7 @@ def _keeps_for_ever(use: JobUse, container: str) -> bool:
     return keeps and job.keep_days is None and not job.replaces and job.every_days != ONCE
 
 
-def on_job(use: JobUse, last_day: float) -> Iterator[Finding]:
+def on_job(use: JobUse, last_day: float, *, has_grid: bool) -> Iterator[Finding]:
     job, as_of = use.job, float(use.settings["as_of"])
     for origin in job.origins:
         if origin.remark:
@@ -123,6 +137,9 @@ def on_job(use: JobUse, last_day: float) -> Iterator[Finding]:
             "been running, give starts: what it holds is then already counted in the free space."
         )
         yield use.finding(ADVICE, "holds-nothing-yet", text)
+    if not has_grid and use.sized.kept and (use.sized.every_days or 0) > WEEK:
+        text = f"Over {MOST_DATED_JOBS:,} jobs, it counts as even flow plus one run: up to a run too many."
+        yield use.finding(ADVICE, "counted-evenly", text)
     final_run = job.starts if job.every_days == ONCE else job.ends
     if job.starts is not None and job.starts > last_day:
         yield use.finding(

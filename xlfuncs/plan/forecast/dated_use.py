@@ -97,7 +97,7 @@ class RunDemands(SortedDemands):
 
 
 class KeptDemands(SortedDemands):
-    def __init__(self, demands: Demands, schedule: Schedule) -> None:
+    def __init__(self, demands: Demands, schedule: Schedule, days: Expr) -> None:
         super().__init__("Space that is kept", demands, Lasts.KEPT, demands.grows)
         same = all_of(self.container.equals(self.container.above), self.grows.equals(self.grows.above))
         self.continues = self.add("Same total as the row above", same, idle=False)
@@ -124,7 +124,7 @@ class KeptDemands(SortedDemands):
             "Kept by the next run, or in a day of even flow",
             if_(
                 flows,
-                self.size * runs_worth(per_run, interval**-1),
+                if_(growth.equals(0), self.size / interval, self.size * runs_worth(per_run, interval**-1)),
                 self.size * grown(growth, next_day - schedule.typed_on.at(self.job)),
             ),
             Unit.BYTES,
@@ -138,6 +138,9 @@ class KeptDemands(SortedDemands):
             "Runs in the plan", runs_up_to(self.stop, self.origin, self.tick) - self.runs_before, Unit.COUNT
         )
         self.too_large = self.flag_too_large(growth, absolute(self.change(all_runs)))
+        self.per_day = self.add(
+            "Change over the plan, a day", self.next_run * (self._worth(all_runs) / days), Unit.BYTES
+        )
         daily = all_of(self.tick.equals(1), self.clock.differs(CALENDAR), self.ratio >= 1)
         self.daily = self.add(
             "Least that it keeps each day", if_(daily, self.next_run * self.grows, 0), Unit.BYTES
@@ -155,8 +158,12 @@ class KeptDemands(SortedDemands):
         return runs_up_to(smaller(point, self.stop), self.origin, self.tick) - self.runs_before
 
     def change(self, runs: Expr) -> Expr:
+        return self.next_run * self._worth(runs)
+
+    def _worth(self, runs: Expr) -> Expr:
+        """The change that so many runs make, in units of the next."""
         dropped = self.oldest * runs_worth(self.ratio, larger(0, runs - self.room))
-        return self.next_run * (runs_worth(self.ratio, runs) - dropped)
+        return runs_worth(self.ratio, runs) - dropped
 
 
 class _Grids(NamedTuple):
@@ -175,10 +182,10 @@ class _Grids(NamedTuple):
 
 
 class DatedUse:
-    def __init__(self, demands: Demands, schedule: Schedule, containers: Containers) -> None:
+    def __init__(self, demands: Demands, schedule: Schedule, containers: Containers, days: Expr) -> None:
         self._demands, self._containers = demands, containers.table
         self.running = RunDemands(demands, schedule)
-        self.keeping = keeping = KeptDemands(demands, schedule)
+        self.keeping = keeping = KeptDemands(demands, schedule, days)
         self.tables: list[Table] = [self.running, keeping]
         self.last_rows = {}
         for grows, label in ((False, "does not grow"), (True, "grows")):
@@ -242,6 +249,9 @@ class DatedUse:
             for (title, _, on), counted in zip(each_window(keeping), runs, strict=True)
         ]
         return _Grids(self, Matrix(growing), Matrix(fixed), Matrix(totals))
+
+    def per_day(self, container: Expr) -> Expr:
+        return total_where(self.keeping.per_day.cells, (self.keeping.container.cells, "=", container))
 
     def least_rise(self, container: Expr, span: Span, since: Expr) -> Expr:
         keeping = self.keeping

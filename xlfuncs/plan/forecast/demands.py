@@ -55,7 +55,11 @@ class Containers:
         self.name = table["container"]
         table.live = table.add("Worked out", all_of(table.filled, typed.is_valid), idle=False)
         own = (demands.container.cells, "=", table.number)
-        in_use = any_of(count_where(own) > 0, table["other_per_month"].differs(0))
+        losses = count_where(
+            (typed.change_container.cells, "=", table.number), (typed.changes["change"].cells, "<", 0)
+        )
+        shrinks = table["other_per_month"].differs(0), or_zero(table["free"]) < 0, losses > 0
+        in_use = any_of(count_where(own) > 0, *shrinks)
         self.in_plan = table.live = table.add("In the plan", in_use, idle=False)
         in_bytes = typed.in_bytes.equals(1)
         self.unit = table.add("Counted in", if_(in_bytes, Unit.BYTES.value, Unit.ADDRESSES.value))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from xlfuncs.calc.expression import Expr, if_
-from xlfuncs.calc.formulas import greatest, position, remainder, total_where, whole_part
+from xlfuncs.calc.formulas import added, greatest, position, remainder, total_where, whole_part
 from xlfuncs.calc.table import Column, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.demands import KEPT_WAVE, Containers, Demands
@@ -19,7 +19,7 @@ class EvenUse:
     def __init__(
         self, demands: Demands, jobs: Jobs, containers: Containers, horizon: Horizon, cases: Sequence[Case]
     ) -> None:
-        self._demands, self._as_of = demands, horizon.as_of
+        self._demands, self._as_of, self._days = demands, horizon.as_of, horizon.days
         table = containers.table
         interval, kept = jobs.interval.at(demands.job), demands.wave.equals(KEPT_WAVE)
         self._daily = demands.add("Kept each day", if_(kept, demands.size / interval, 0), Unit.BYTES)
@@ -74,6 +74,11 @@ class EvenUse:
     def kept(self, container: Expr, window: Expr | int, span: Span, *, grows: bool) -> Expr:
         daily, ahead = self._sums[grows]
         return daily.at(container) * (span.flow_end - self._as_of) + ahead.at(container)
+
+    def per_day(self, container: Expr) -> Expr:
+        return added(
+            *(daily.at(container) + ahead.at(container) / self._days for daily, ahead in self._sums.values())
+        )
 
     def least_rise(self, container: Expr, span: Span, since: Expr) -> Expr:
         return self._sums[True][0].at(container) * (span.flow_end - since + 1)

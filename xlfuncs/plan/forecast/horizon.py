@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xlfuncs.calc.expression import Expr, if_, larger, smaller
-from xlfuncs.calc.formulas import chosen, count, date_part, months_after, or_else
+from xlfuncs.calc.formulas import count, date_part, months_after, or_else
 from xlfuncs.calc.table import BLANK, Column, Matrix, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.inputs import MOST_MONTHS
@@ -73,13 +73,15 @@ class Windows:
 
 
 class Horizon:
-    TODAY, LAST_DAY = 1, 2
-
     def __init__(self, typed: TypedPlan) -> None:
         settings, valid = typed.settings, typed.is_valid
         self.as_of = as_of = settings["as_of"]
         last_day = or_else(settings["until"], months_after(as_of, settings["months"]) - 1)
         self.last_day = typed.figures.add("The plan's last day", if_(valid, last_day, BLANK), Unit.DATE)
+
+        self.days = typed.figures.add(
+            "Days in the plan", if_(valid, self.last_day + 1 - as_of, BLANK), Unit.DAYS
+        )
 
         self.months = months = Table("Months", MONTHS)
         months.live = valid
@@ -99,7 +101,6 @@ class Horizon:
         )
         self.month_count = typed.figures.add("Months that the plan touches", count(self.share.cells))
 
-        self.ends = ends = Table("The first and the last day", 2)
-        day = chosen(ends.number, as_of, self.last_day)
-        ends.live = valid
-        self.end_windows = Windows(ends, "Day", valid, Span(day, day, day + ends.number - 1))
+        self.first_day = Table("The first day", 1)
+        self.first_day.live = valid
+        self.today = Windows(self.first_day, "Today", valid, Span(as_of, as_of, as_of))

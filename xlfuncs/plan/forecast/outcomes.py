@@ -34,30 +34,23 @@ class Outcomes(Table):
         super().__init__("Outcomes", containers.table.height)
         self.live = containers.in_plan
         self.runs_out, self.is_exact = excess.day, excess.is_exact
-        ends = ground.use.read(horizon.end_windows, by_container=False)
-        today, last_day = (
-            horizon.end_windows.span_at(horizon.TODAY),
-            horizon.end_windows.span_at(horizon.LAST_DAY),
-        )
-        self.now = Balance(ground, self, "Today", self.number, ends, horizon.TODAY, today).level(case)
-        growing, fixed = (
-            ends.kept(self.number, horizon.LAST_DAY, last_day, grows=grows) for grows in (True, False)
-        )
-        self.per_day = self.add(
-            "Change in what is kept, a day",
-            (growing + fixed) / (last_day.flow_end - horizon.as_of),
-            Unit.BYTES,
-        )
+        today = ground.use.read(horizon.today, by_container=False)
+        self.now = Balance(ground, self, "Today", self.number, today, 1, horizon.today.span_at(1)).level(case)
+        self.per_day = self.add("Change in what is kept, a day", ground.use.per_day(self.number), Unit.BYTES)
 
         self.peak = self.add("Highest wave", greatest(months.level.peak.in_blocks(MONTHS)), Unit.BYTES)
         use = months.level.use.in_blocks(MONTHS)
         self.need = self.add("Need: its highest use", greatest(use), Unit.BYTES)
-        self.fullest_month = self.add("Month of that", position(self.need, use))
         known = is_number(containers.usable)
         self.shortfall = self.add(
             "Shortfall", if_(known, greatest(months.shortfall.in_blocks(MONTHS)), BLANK), Unit.BYTES
         )
         self.is_short = self.add("Falls short", is_number(self.runs_out))
+        tightest = position(self.shortfall, months.shortfall.in_blocks(MONTHS))
+        self.worst_month = self.add(
+            "Month of its shortfall, or else of its need",
+            if_(self.is_short, tightest, position(self.need, use)),
+        )
         self.verdict = self.add(
             "Verdict",
             first_of(
@@ -102,7 +95,7 @@ class Outcomes(Table):
 
 
 class Drivers:
-    """What a container's need is made of, in the month of that need."""
+    """What a container's use is made of, in its worst month."""
 
     def __init__(
         self,
@@ -116,23 +109,22 @@ class Drivers:
         by_job: bool,
     ) -> None:
         """Without `by_job`, a job's demands on a container are not added up, which is slow in a sheet."""
-        month, balance = outcomes.fullest_month, ledger.balance
-        windows = Windows(
-            outcomes, "Fullest month", ground.containers.in_plan, horizon.windows.span_at(month)
-        )
+        month, balance = outcomes.worst_month, ledger.balance
+        windows = Windows(outcomes, "Worst month", ground.containers.in_plan, horizon.windows.span_at(month))
         self.share, self.wave = ground.use.shares(windows)
-        self.peak, self.other, growing, fixed = (
-            outcomes.add(f"Fullest month: {label}", item(column.in_blocks(MONTHS), month), Unit.BYTES)
+        self.use, self.peak, self.other, growing, fixed = (
+            outcomes.add(f"Worst month: {label}", item(column.in_blocks(MONTHS), month), Unit.BYTES)
             for label, column in (
+                ("use", ledger.cases["expected"].level.use),
                 ("busiest wave", ledger.cases["expected"].level.peak),
                 ("other growth", balance.other),
                 ("kept that grows", balance.growing),
                 ("kept that does not", balance.fixed),
             )
         )
-        self.kept = outcomes.add("Fullest month: kept", growing + fixed, Unit.BYTES)
+        self.kept = outcomes.add("Worst month: kept", growing + fixed, Unit.BYTES)
         self.margin = outcomes.add(
-            "Fullest month: skew and headroom", outcomes.need - self.peak - self.kept - self.other, Unit.BYTES
+            "Worst month: skew and headroom", self.use - self.peak - self.kept - self.other, Unit.BYTES
         )
         own = (demands.job.cells, "=", demands.job), (demands.container.cells, "=", demands.container)
         part = demands.add(

@@ -56,7 +56,7 @@ class Schedule:
         self.last_day = jobs.gather(
             "Last day on which it may run",
             lambda job: smaller(
-                or_else(job["ends"], horizon.last_day),
+                smaller(or_else(job["ends"], horizon.last_day), horizon.last_day),
                 if_(job["every_days"].equals(ONCE), or_else(job["starts"], as_of), horizon.last_day),
             ),
             Unit.DATE,

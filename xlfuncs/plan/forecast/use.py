@@ -29,6 +29,9 @@ class Use(Protocol):
     def read(self, windows: Windows, *, by_container: bool) -> Reading:
         """Each row of `windows` is a window for all containers, or else the one window of its container."""
 
+    def per_day(self, container: Expr) -> Expr:
+        """The change in what is kept, over the plan's days."""
+
     def least_rise(self, container: Expr, span: Span, since: Expr) -> Expr:
         """What is sure to be kept from the day `since` to the end of the span."""
 

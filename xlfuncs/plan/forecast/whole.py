@@ -62,7 +62,9 @@ class Forecast:
         )
 
     def _dated_use(self) -> DatedUse:
-        use = DatedUse(self.demands, Schedule(self.typed, self.jobs, self.horizon), self.containers)
+        use = DatedUse(
+            self.demands, Schedule(self.typed, self.jobs, self.horizon), self.containers, self.horizon.days
+        )
         if jobs := [self.job_of[number] for number in use.overgrown_jobs()]:
             growth = self.typed.settings["monthly_growth"].value
             raise FileError(

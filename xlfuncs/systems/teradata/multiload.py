@@ -198,7 +198,7 @@ MULTILOAD = System(
     ),
     volumes=(MultiLoad.rows,),
     demands=(Demand("temporary", MultiLoad.temporary, Lasts.RUN), Demand("kept", MultiLoad.kept, Lasts.KEPT)),
-    leading=(MultiLoad.kept_row_bytes, MultiLoad.insert_share),
+    leading=(MultiLoad.kept_row_bytes,),
     settings=(loaders.LOAD_SLOTS,),
     advise=loaders.advise,
     file_columns=loaders.FILE_COLUMNS,

@@ -61,7 +61,9 @@ class AsTyped:
         def cell(column: str) -> Expr:
             return typed_cell(table, sheet, column)
 
-        self.formulas[table.filled] = if_error(joined(*map(cell, sheet.lines)).differs(BLANK), True)
+        anything = in_sheet("TRIM", joined(*map(cell, sheet.lines))).differs(BLANK)
+        in_range = table.number < in_sheet("ROWS", sheet.cells(sheet.main[0]))
+        self.formulas[table.filled] = if_(in_range, if_error(anything, True), False)
         volumes = {line.name for line in table.system.volumes} if isinstance(table, JobTable) else set()
         for name, line in table.lines.items():
             if name in sheet.sized:
@@ -114,4 +116,4 @@ def _read(
         )
     elif number:
         value = if_(is_number(cell), number(cell), cell)
-    return if_error(if_(cell.equals(BLANK), default, value), UNREADABLE)
+    return if_error(if_(in_sheet("TRIM", cell).equals(BLANK), default, value), UNREADABLE)

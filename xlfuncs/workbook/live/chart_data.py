@@ -1,7 +1,18 @@
 """A container's use against its capacity, month by month, in a unit that suits it."""
 
 from xlfuncs.calc.expression import Expr, if_, larger, round_up, smaller
-from xlfuncs.calc.formulas import first_of, greatest, is_number, joined, only_if, or_zero, position, start_of
+from xlfuncs.calc.formulas import (
+    first_of,
+    first_where,
+    greatest,
+    greatest_where,
+    is_number,
+    joined,
+    only_if,
+    or_zero,
+    position,
+    start_of,
+)
 from xlfuncs.calc.table import BLANK, Figure, Figures, Table
 from xlfuncs.calc.units import DECIMAL_SIZES, Unit
 from xlfuncs.calc.wording import month_text
@@ -34,7 +45,7 @@ def charted_containers(sizing: Sizing, figures: Figures, passed: Expr) -> list[E
 
 
 class ChartData(Table):
-    """If the plan is made longer than the chart, each point stands for several months and shows the last."""
+    """If the plan is made longer than the chart, each point shows the fullest of several months."""
 
     def __init__(self, sizing: Sizing, figures: Figures, number: int, container: Expr) -> None:
         forecast, months = sizing.forecast, sizing.forecast.horizon.month_count
@@ -64,9 +75,21 @@ class ChartData(Table):
         stride = figure("months to a point", round_up(months / self.height))
 
         self.live = if_(is_number(container), (self.number - 1) * stride < months, False)
-        month = self.add("Month", smaller(self.number * stride, months))
+        level = forecast.ledger.cases["expected"].level
+        self.months = every = Table(f"Chart {number}: how full each month is", MONTHS)
+        every.live = if_(is_number(container), every.number <= months, False)
+        point, at = (
+            every.add("Point", round_up(every.number / stride)),
+            (container - 1) * MONTHS + every.number,
+        )
+        fullness = larger(0, used + level.use.at(at)) / larger(1, used + or_zero(level.usable.at(at)))
+        fullness = every.add("Use over capacity", fullness, idle=0)
+        fullest = greatest_where(point.cells, self.number, (1, fullness.cells))
+        month = self.add(
+            "Month", first_where(point.cells, self.number, fullness.cells, self.add("Fullest", fullest))
+        )
         self.name = self.add("Name", month_text(forecast.horizon.month_start.at(month), 3), idle=" ")
-        level, row = forecast.ledger.cases["expected"].level, (container - 1) * MONTHS + month
+        row = (container - 1) * MONTHS + month
         use = self.add("Use", larger(0, used + level.use.at(row)) / scale)
         known = is_number(level.usable.at(row))
         capacity = self.add("Capacity", if_(known, larger(0, used + level.usable.at(row)) / scale, use))

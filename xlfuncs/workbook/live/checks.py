@@ -58,7 +58,8 @@ def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> tuple[Table, F
     top = in_sheet("ROW", sheet.heading(sheet.columns[0]))
     faults = [
         any_of(
-            item(sheet.cells(name), node(1)).differs(name),
+            # An answer's range would make this check wait for itself.
+            (item(sheet.cells(name), node(1)) if name in sheet.typed else sheet.heading(name)).differs(name),
             in_sheet("ROW", sheet.heading(name)).differs(top),
             in_sheet("COUNTIF", sheet.header, name) > 1,
         )
@@ -84,7 +85,8 @@ def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
     )
     yield check(
         f"{sheet.name}: no row lies beyond its room",
-        added(*beyond) > 0,
+        # The first column is left out, since it holds the master check.
+        added(*beyond, *map(sheet.count_outside, sheet.main[1:])) > 0,
         f"{sheet.name}: only {sheet.height:,} rows below the headings are counted. "
         f"Move the others up. {_REBUILD}",
     )

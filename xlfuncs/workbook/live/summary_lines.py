@@ -71,9 +71,9 @@ class ContainerLines(Table):
         )
         self.kept, self.other, self.peak, self.margin, self.need = (
             self._size(column.label, column.at(row))
-            for column in (drivers.kept, drivers.other, drivers.peak, drivers.margin, outcomes.need)
+            for column in (drivers.kept, drivers.other, drivers.peak, drivers.margin, drivers.use)
         )
-        usable = by_month.level.usable.at((row - 1) * MONTHS + outcomes.fullest_month.at(row))
+        usable = by_month.level.usable.at((row - 1) * MONTHS + outcomes.worst_month.at(row))
         self.usable = self._size(
             "Usable then", usable, otherwise=if_(self.verdict.equals(METERED), "no limit", "not given")
         )

@@ -95,7 +95,7 @@ class LivePlan:
         self.blocks[STEPS_SHEET] += [*step_tables, changes]
         self.blocks[DEMANDS_SHEET] = [
             horizon.months,
-            horizon.ends,
+            horizon.first_day,
             forecast.jobs,
             forecast.demands,
             *forecast.use.tables,
@@ -123,7 +123,11 @@ class LivePlan:
         ]
         copies: list[Table] = [*self.shown.values(), self.lines, self.quarters.months, self.quarters]
         copies += [self.tasks.questions, self.tasks.orders, self.tasks]
-        self.blocks[FORECAST_SHEET] += [*copies, self.figures, *self.charts]
+        self.blocks[FORECAST_SHEET] += [
+            *copies,
+            self.figures,
+            *(table for each in self.charts for table in (each.months, each)),
+        ]
         return [
             checks.of_formulas(f"{FORECAST_SHEET}, what other sheets show", copies, self._can_see),
             *(

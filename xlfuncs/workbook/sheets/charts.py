@@ -5,9 +5,9 @@ from typing import Any
 from xlfuncs.calc.table import Column
 from xlfuncs.workbook.live.whole import LivePlan
 from xlfuncs.workbook.plan_sheet import PlanSheet
-from xlfuncs.workbook.styles import GREY, NAVY, RED, RULE
+from xlfuncs.workbook.styles import GREY, RED, RULE
 
-CHART_ROWS = 15
+CHART_ROWS, _HEADING_HEIGHT = 14, 26
 _PIXELS_PER_WIDTH, _PIXELS_PER_ROW = 7.3, 20
 _COLOURS = ("#3D5A80", "#C9D6E6", RED)
 
@@ -17,7 +17,9 @@ def insert_charts(sheet: PlanSheet, live: LivePlan, row: int) -> None:
         name, first, at = sheet.addresses.places[column]
         return [name, first, at, first + len(column.value) - 1, at]
 
-    width = int(_PIXELS_PER_WIDTH * sum(sheet.column_widths.values()) / len(live.charts))
+    every = list(sheet.column_widths)
+    each_takes = len(every) // len(live.charts)
+    sheet.page.set_row(row, _HEADING_HEIGHT)
     small = {"size": 9, "color": GREY}
     for number, data in enumerate(live.charts):
         chart: Any = sheet.book.add_chart({"type": "column", "subtype": "stacked"})
@@ -34,10 +36,11 @@ def insert_charts(sheet: PlanSheet, live: LivePlan, row: int) -> None:
                 }
                 | stored
             )
-        title = list(sheet.addresses.places[data.heading])
-        chart.set_title(
-            {"name": title, "data": [data.heading.value], "name_font": {"size": 10, "color": NAVY}}
-        )
+        # LibreOffice freezes a chart's own title, which would then stand over another container's use.
+        columns = every[number * each_takes :][:each_takes]
+        sheet.show(row, columns[0], data.heading, sheet.style("section"))
+        width = _PIXELS_PER_WIDTH * sum(sheet.column_widths[at] for at in columns)
+        chart.set_title({"none": True})
         chart.set_x_axis({"text_axis": True, "num_font": small | {"rotation": -45}, "line": {"color": RULE}})
         chart.set_y_axis(
             {
@@ -52,4 +55,4 @@ def insert_charts(sheet: PlanSheet, live: LivePlan, row: int) -> None:
         chart.set_chartarea({"border": {"none": True}})
         chart.set_size({"width": width, "height": (CHART_ROWS - 0.5) * _PIXELS_PER_ROW})
         description = "A container's use against its capacity, month by month, before any order"
-        sheet.page.insert_chart(row, 0, chart, {"x_offset": number * width, "description": description})
+        sheet.page.insert_chart(row + 1, columns[0], chart, {"description": description})

@@ -20,11 +20,10 @@ from xlfuncs.workbook.sheet import qualified
 from xlfuncs.workbook.styles import ALARM, CAUTION, DAY, INPUT_TAB, MONEY, TEXT, WHOLE, number_format
 from xlfuncs.workbook.validation import validation
 
-_PAGE_WIDTH, _FEWEST_PRINTED_ROWS = 190, 20
+_PAGE_WIDTH, _ROWS_ON_A_PAGE = 205, 40
 _LABEL_LINES, _LABEL_HEIGHT = 4, 62
 _WIDTHS = {Unit.DATE: 11, Unit.ROWS: 14, Unit.ADDRESSES: 13}
-_DAYS = "[<100]General;#,##0"
-_ANSWER_WIDTHS = {"check": 20, "row": 8, "verdict": 11, "unit": 10}
+_ANSWER_WIDTHS = {"check": 16, "row": 8, "verdict": 11, "unit": 10}
 _BLANK_MEANS = {
     "target_container": "the same",
     "starts": "it holds nothing yet",
@@ -42,7 +41,7 @@ _GUIDES = {
 _JOBS_GUIDE = "One row for each job. Type in the yellow cells, and list its containers on Capacity."
 
 
-class Row(NamedTuple):
+class TypedRow(NamedTuple):
     values: Mapping[str, Any]
     """Only what was given."""
     counts_addresses: bool = False
@@ -50,14 +49,14 @@ class Row(NamedTuple):
     from_files: frozenset[str] = frozenset()
 
 
-def _job_row(table: JobTable, job: Job, at: int) -> Row:
+def _job_row(table: JobTable, job: Job, at: int) -> TypedRow:
     values = {name: table[name].value[at] for name in table.inputs if name in job.given}
-    return Row(
+    return TypedRow(
         values | {"job": job.name, "note": job.note}, from_files=frozenset(each.input for each in job.origins)
     )
 
 
-def _rows(live: LivePlan, table: InputTable) -> Iterator[Row]:
+def _rows(live: LivePlan, table: InputTable) -> Iterator[TypedRow]:
     plan, typed = live.sizing.plan, live.sizing.forecast.typed
     stores = {each.name for each in plan.containers if each.unit is Unit.ADDRESSES}
     if isinstance(table, JobTable):
@@ -65,22 +64,22 @@ def _rows(live: LivePlan, table: InputTable) -> Iterator[Row]:
     elif table is typed.containers:
         for each in plan.containers:
             source = None if each.free_source == table.lines["free_source"].default else each.free_source
-            yield Row(
+            yield TypedRow(
                 vars(each) | {"container": each.name, "free_source": source},
                 each.name in stores,
                 each.unitless,
             )
     else:
         for change in plan.changes:
-            yield Row(vars(change), change.container in stores, frozenset(["change"] * change.unitless))
+            yield TypedRow(vars(change), change.container in stores, frozenset(["change"] * change.unitless))
 
 
 class EntryWriter:
     def __init__(self, sheet: PlanSheet, live: LivePlan, table: InputTable) -> None:
         self.sheet, self.live, self.table = sheet, live, table
         self.entry, self.shown = live.entries[table], live.shown[table]
-        self.rows: Sequence[Row] = list(_rows(live, table))
-        self.rows = [*self.rows, *[Row({})] * (table.height - len(self.rows))]
+        self.rows: Sequence[TypedRow] = list(_rows(live, table))
+        self.rows = [*self.rows, *[TypedRow({})] * (table.height - len(self.rows))]
 
     def write(self) -> None:
         self.sheet.guide(_GUIDES.get(self.entry.name, _JOBS_GUIDE))
@@ -131,7 +130,6 @@ class EntryWriter:
             look: dict[str, Any] = {"text_wrap": True, "align": "left"}
             numbers = "" if name == "note" else TEXT
         else:
-            numbers = _DAYS if line.unit is Unit.DAYS else numbers
             width, look = _WIDTHS.get(line.unit, 10), {"align": "right"}
         self._heading(name, self._label(name, line), max(width, 20 if name in ("job", "note") else 0))
         styles = {
@@ -249,6 +247,7 @@ class EntryWriter:
         ):
             last += 1
         last -= entry.columns[last] in entry.sized
-        rows = min(entry.height, max(len(self.table.places), _FEWEST_PRINTED_ROWS))
+        rows = min(entry.height, max(len(self.table.places), _ROWS_ON_A_PAGE))
+        sheet.page.fit_to_pages(1, 1 if rows <= _ROWS_ON_A_PAGE else 0)
         sheet.page.print_area(0, 0, HEADER_ROW + rows, last)
         sheet.page.repeat_rows(LABEL_ROW, HEADER_ROW)

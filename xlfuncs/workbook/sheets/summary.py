@@ -60,7 +60,7 @@ class SummarySheet:
         self._orders()
         self._costs()
         self._causes()
-        insert_charts(sheet, self.live, self.row + 1)
+        insert_charts(sheet, self.live, self.row)
         self.row += CHART_ROWS + 1
         self._basis()
         sheet.page.set_portrait()
@@ -128,7 +128,7 @@ class SummarySheet:
             "Runs out": lines.runs_out,
             "First order": lines.first_order,
             "Order it by": lines.order_by,
-            "Lacks at most": lines.shortfall,
+            "Largest gap": lines.shortfall,
             "To buy in all": lines.to_buy,
             self._cost_in_all: lines.cost,
         }
@@ -148,7 +148,7 @@ class SummarySheet:
         )
         later = if_(
             answer.orders > answer.short,
-            joined("The To do sheet lists all ", answer.orders, " orders."),
+            joined("There are ", answer.orders, " orders in all: see the To do sheet."),
             BLANK,
         )
         self._line(if_(self.live.passed, joined(if_(more > 0, others, BLANK), later), BLANK), "remark")
@@ -189,7 +189,7 @@ class SummarySheet:
 
     def _causes(self) -> None:
         lines = self.live.lines
-        self._section("Why: what each needs in its fullest month, on top of what it holds today")
+        self._section("Why: what each needs in its worst month, on top of what it holds today")
         self.row += 1
         columns: dict[str | Expr, Column] = {
             "Container": lines.name,

@@ -12,7 +12,7 @@ from xlfuncs.workbook.styles import CAUTION, DAY, MONEY, RULE
 
 _HEADER_ROW = GUIDE_ROW + 1
 _MONTH_COLUMN = 6
-_FEWEST_PRINTED_ROWS = 45
+_ROWS_ON_A_PAGE = 62
 
 
 def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
@@ -80,7 +80,8 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
             if_(shown, cost, BLANK),
             sheet.style("bare", MONEY, align="right"),
         )
-    rows = max(min(tasks.listed_now, tasks.height), horizon.month_count.value, _FEWEST_PRINTED_ROWS)
+    rows = max(min(tasks.listed_now, tasks.height), _ROWS_ON_A_PAGE)
+    sheet.page.fit_to_pages(1, 1 if rows == _ROWS_ON_A_PAGE else 0)
     sheet.page.print_area(0, 0, _HEADER_ROW + rows, _MONTH_COLUMN + 1)
     sheet.page.set_portrait()
     sheet.page.repeat_rows(_HEADER_ROW)
