@@ -78,7 +78,7 @@ class EntrySheet:
             self._reference(area)
             for area in (f"${letter}:${letter}", f"${letter}$1:${letter}${HEADER_ROW + 1}")
         )
-        return in_sheet("COUNTA", whole) + 1 - in_sheet("COUNTA", top, self.cells(column))
+        return in_sheet("COUNTIF", whole, "<>") + 1 - in_sheet("COUNTA", top, self.cells(column))
 
     @property
     def header_address(self) -> str:
