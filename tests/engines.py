@@ -5,6 +5,7 @@ Errors come as their text, and blanks as "". `tests.sheets.differences` compares
 """
 
 import re
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -79,6 +80,8 @@ def by_pyopenvba(path, spilled=None):
         # It takes one dynamic array that reads another for a circle, so those become fixed arrays.
         return xml if spilled else xml.replace(b' cm="1"', b"")
 
+    # It takes Python's limit on recursion for a circle too, and a test's own stack is deep already.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
     with TemporaryDirectory() as folder:
         copy = _recalculable(path, folder, readable)
         excel = ExcelApplication.open(copy, with_vba=False)
@@ -98,7 +101,5 @@ ENGINES = {
         for language in LANGUAGES
     },
 }
-EVERY_ENGINE = [
-    pytest.param(name, marks=() if name == "IronCalc" else pytest.mark.stand_in) for name in ENGINES
-]
-"""Parameters for a test: the quick engine runs by default, and the rest with `-m stand_in`."""
+EVERY_ENGINE = [pytest.param(name, marks=() if name == "IronCalc" else pytest.mark.slow) for name in ENGINES]
+"""Parameters for a test: the quick engine runs by default, and the rest with `-m slow`."""

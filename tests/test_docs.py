@@ -38,6 +38,7 @@ def test_generated_tables_are_current(name):
 
 
 @pytest.mark.parametrize("name", pages_with("```console"))
+@pytest.mark.slow
 def test_commands(cli, checkout, name):
     for block in re.findall(r"```console\n(.*?)```", text_of(name), re.DOTALL):
         for command, shown in re.findall(r"^\$ xlfuncs (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
@@ -50,6 +51,7 @@ def test_commands(cli, checkout, name):
 
 
 @pytest.mark.parametrize("name", pages_with("```pycon"))
+@pytest.mark.slow
 def test_python_examples(checkout, name):
     examples = doctest.DocTestParser().get_doctest(text_of(name).replace("```", ""), {}, name, name, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)

@@ -113,6 +113,7 @@ def test_a_workbook_of_each_format_still_reads_whole(version):
         assert matching(answer[table], EXPECTED[table]) == EXPECTED[table]
 
 
+@pytest.mark.slow
 def test_format_1_rebuilds_as_format_2(built):
     rebuilt = built(SAMPLES / "format-1.xlsx")
     assert xlfuncs.read_plan(rebuilt) == xlfuncs.read_plan(SAMPLES / "format-1.xlsx")

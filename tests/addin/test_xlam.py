@@ -32,6 +32,7 @@ def modules(addin):
     return {name: code for _, _, name, code in parser.extract_macros()}
 
 
+@pytest.mark.slow
 def test_it_is_a_valid_addin(addin):
     assert OpenXmlValidator().validate(addin).errors == []
     with ZipFile(addin) as package:
@@ -76,12 +77,12 @@ def compile_errors(path):
     ]
 
 
-@pytest.mark.stand_in
+@pytest.mark.slow
 def test_its_vba_compiles(addin):
     assert compile_errors(addin) == []
 
 
-@pytest.mark.stand_in
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sound", "planted"),
     [

@@ -181,6 +181,7 @@ def test_users_text_stays_text_in_the_terminal(cli, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
+@pytest.mark.slow
 def test_piped_output_in_any_locale(tmp_path, encoding):
     write_plan(tmp_path, [LOAD | {"job": "日本"}])
 

@@ -13,6 +13,7 @@ def plan(tmp_path):
     return write_plan(tmp_path / "plan", [FEED], [STORE], headroom=0)
 
 
+@pytest.mark.slow
 def test_a_format_1_workbook_is_updated_and_compared(cli, tmp_path):
     old, new = shutil.copy(SAMPLES / "format-1.xlsx", tmp_path / "old.xlsx"), tmp_path / "new.xlsx"
     fresh = table(tmp_path, "container,free,lead_days", "EDW_CORE,80 GB,300")

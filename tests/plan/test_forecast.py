@@ -40,7 +40,7 @@ def assert_within(container, true, cautious):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.stand_in) for n in range(12, 120))]
+    "seed", [*range(5), *(pytest.param(n, marks=pytest.mark.slow) for n in range(5, 120))]
 )
 def test_never_bolder_than_the_truth_nor_too_cautious(tmp_path, seed):
     plan = dated_plan(random.Random(seed))

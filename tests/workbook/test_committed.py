@@ -37,7 +37,13 @@ def test_no_workbook_is_committed_that_is_not_generated():
     assert {path.relative_to(ROOT).as_posix() for path in found} == set(WORKBOOKS)
 
 
-@pytest.mark.parametrize("name", WORKBOOKS)
+# These hold every system, every function and every part of the forecast.
+QUICK = ("templates/plan.xlsx", "templates/functions.xlsx", "workbooks/year.xlsx")
+
+
+@pytest.mark.parametrize(
+    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in WORKBOOKS]
+)
 def test_it_is_current(tmp_path, name):
     WORKBOOKS[name](tmp_path / "fresh.xlsx")
     if changed := changes(ROOT / name, tmp_path / "fresh.xlsx"):
@@ -55,13 +61,13 @@ def test_a_stale_one_would_fail_and_show_why(tmp_path, old, new, shown):
     )
 
 
-@pytest.mark.stand_in
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WORKBOOKS)
 def test_it_is_valid_for_excel(tmp_path, name):
     assert OpenXmlValidator().validate(shortened(ROOT / name, tmp_path)).errors == []
 
 
-@pytest.mark.stand_in
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in WORKBOOKS if "addin" not in name])
 def test_its_stored_values_are_right(name):
     assert differences(ROOT / name, by_ironcalc(ROOT / name)) == []

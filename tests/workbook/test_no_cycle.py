@@ -9,7 +9,7 @@ from openpyxl.utils import column_index_from_string
 from tests.committed import ROOT
 from tests.sheets import formulas
 
-pytestmark = pytest.mark.stand_in
+pytestmark = pytest.mark.slow
 REFERENCE = re.compile(
     r"""(?:'(?P<quoted>[^']+)'!|(?P<sheet>\w+)!)?
         \$?(?P<left>[A-Z]{1,3})(?P<top>\$?\d+)

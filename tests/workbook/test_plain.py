@@ -38,6 +38,7 @@ def lines(values):
     return [value for (sheet, _, column), value in values.items() if (sheet, column) == ("Summary", 1)]
 
 
+@pytest.mark.slow
 def test_only_old_and_steady_functions_within_excels_limits(quarter):
     texts = {re.sub(r'"[^"]*"', "", text) for text in formulas(quarter).values()}
     assert set(re.findall(r"([\w.]+)\(", " ".join(texts))) <= set(EXCEL_2016.split())
@@ -173,6 +174,7 @@ def test_the_empty_template_says_what_to_type_and_nothing_else():
     ]
 
 
+@pytest.mark.slow
 def test_a_large_estate_shows_its_most_urgent_containers_and_unknown_is_never_zero(built, tmp_path):
     jobs = [LOAD | {"job": n, "container": f"c{n}"} for n in range(27)]
     values = stored(built(write_plan(tmp_path, jobs, [{"container": "c26", "free": "1 KB"}])), "Summary")

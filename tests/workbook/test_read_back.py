@@ -53,6 +53,7 @@ def test_it_is_the_same_plan_without_any_of_its_files(name):
     assert_same_plan(read_plan(ROOT / f"workbooks/{name}.xlsx"), read_plan(ROOT / "workbooks" / name))
 
 
+@pytest.mark.slow
 def test_the_add_ins_functions_change_nothing_in_it():
     assert_same_plan(read_plan(ROOT / "templates/addin/plan.xlsx"), read_plan(ROOT / "templates/plan.xlsx"))
 
@@ -69,6 +70,7 @@ def test_the_empty_template_has_no_jobs():
         read_plan(ROOT / "templates/empty.xlsx")
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(built, tmp_path):
     jobs = [
         LOAD | {"job": text, "container": text, "note": f"{text}\n\x00" + "😀" * 15_900} for text in TRICKY
@@ -82,6 +84,7 @@ def test_users_text_stays_text(built, tmp_path):
     assert [(c.data_type, c.hyperlink) for c in sheet["A"][5:18]] == [("s", None)] * len(TRICKY)
 
 
+@pytest.mark.slow
 def test_rebuilding_keeps_every_edit(cli, quarter, tmp_path):
     editor = Editor(quarter).type("Settings", "months", value=3).type("Capacity", "EDW_CORE", note="mine")
     editor.type("Capacity", None, container="spare", free=5, free_unit="GB").type(

@@ -16,7 +16,7 @@ from xlfuncs.catalogue import FUNCTIONS, SYSTEMS
 from xlfuncs.workbook.functions.adding import add_functions
 
 ENGINES = [
-    pytest.param("ironcalc", marks=pytest.mark.stand_in),
+    pytest.param("ironcalc", marks=pytest.mark.slow),
     pytest.param("libreoffice", marks=pytest.mark.libreoffice),
 ]
 
@@ -120,7 +120,7 @@ def test_every_example_as_plain_formulas(tmp_path, recalculate):
     assert {cell: values[cell] for cell in results} == results
 
 
-@pytest.mark.stand_in
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["quarter", "random"])
 def test_udf_sheets_store_what_the_functions_give(built, tmp_path, source):
     """IronCalc has no add-in, so the LAMBDAs of the same names stand in for it."""

@@ -11,7 +11,7 @@ from tests.engines import ENGINES
 from tests.plans import SAMPLES
 from tests.sheets import differences
 
-pytestmark = pytest.mark.stand_in
+pytestmark = pytest.mark.slow
 
 # These engines take minutes over the spare rows and months, which repeat the same formulas. Several
 # modules copy these limits as they load, so the build is a program of its own.

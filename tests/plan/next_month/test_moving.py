@@ -84,6 +84,7 @@ def check_that_nothing_moves(folder, seed, as_of, day, growth, plans):
     ("as_of", "day", "growth"),
     [(date(2027, 1, 1), date(2027, 2, 1), 0.02), (date(2027, 5, 17), date(2027, 7, 9), 0)],
 )
+@pytest.mark.slow
 def test_when_all_goes_as_forecast_dates_and_orders_stay(tmp_path, as_of, day, growth):
     exact, loose = check_that_nothing_moves(tmp_path, 1, as_of, day, growth, plans=5)
     assert loose > 10
