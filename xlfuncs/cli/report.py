@@ -40,7 +40,8 @@ def print_orders(sizing: Sizing) -> None:
 def print_containers(sizing: Sizing) -> None:
     def cells(sized: SizedContainer) -> list[str]:
         cost = "unknown" if sized.total_cost is None else f"{sized.total_cost:,.2f}"
-        amounts = (_amount(amount, sized.unit) for amount in (sized.need, sized.usable, sized.shortfall))
+        sizes = sized.need, sized.usable, sized.shortfall
+        amounts = (_amount(size, sized.unit) for size in sizes)
         return [
             sized.container,
             sized.verdict,
@@ -53,7 +54,7 @@ def print_containers(sizing: Sizing) -> None:
     ranks = dict(zip(forecast.containers.name.value, forecast.outcomes.rank.value, strict=True))
     rows = [cells(sized) for sized in sorted(sizing.containers, key=lambda sized: ranks[sized.container])]
     _print_table(
-        ["Container", "Verdict", "Runs out"], ["Need", "Usable now", "Shortfall", _cost_heading(sizing)], rows
+        ["Container", "Verdict", "Runs out"], ["Need", "Usable", "Shortfall", _cost_heading(sizing)], rows
     )
 
 
@@ -141,4 +142,5 @@ def _cost_heading(sizing: Sizing) -> str:
 
 
 def _amount(amount: int | None, unit: str) -> str:
-    return "-" if amount is None else format_amount(amount, Unit(unit))
+    """Bytes always show a unit, so a bare count is clear, and it keeps a table within 80 columns."""
+    return "-" if amount is None else format_amount(amount, Unit(unit)).removesuffix(f" {Unit.ADDRESSES}")

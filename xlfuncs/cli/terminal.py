@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _GAP = "  "
-_LONGEST_WHOLE_WORD = 24  # Longer than any date or figure. A longer name may be folded.
+_LONGEST_WHOLE_WORD = 10  # A date. A longer name is folded if the table would not fit otherwise.
 _MOST_STYLED_ROWS = 500  # Rich takes about a second for each thousand.
 
 
