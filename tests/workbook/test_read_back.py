@@ -5,6 +5,7 @@ from operator import attrgetter
 import pytest
 from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
+from openpyxl.utils.datetime import MAC_EPOCH
 from openxml_audit import OpenXmlValidator
 
 from tests.committed import ROOT
@@ -203,6 +204,18 @@ def test_a_copy_of_a_sheet_that_there_is_one_of_is_not_read_but_a_renamed_one_is
     plan = read_plan(editor.save(tmp_path / "copies.xlsx"))
     assert plan == read_plan(ROOT / "workbooks/year.xlsx")
     assert sum("Copy: is a copy of the" in warning for warning in plan.warnings) == 2
+
+
+def test_it_reads_without_its_properties(small, tmp_path):
+    editor = Editor(small)
+    editor.book.custom_doc_props.props.clear()
+    assert read_plan(editor.save(tmp_path / "inspected.xlsx")) == read_plan(small)
+
+
+def test_its_dates_are_the_same_in_the_1904_system(small, tmp_path):
+    editor = Editor(small)
+    editor.book.epoch = MAC_EPOCH
+    assert read_plan(editor.save(tmp_path / "mac.xlsx")).settings == read_plan(small).settings
 
 
 def test_a_value_typed_over_a_read_one_loses_its_source(tmp_path):

@@ -6,6 +6,7 @@ from typing import Any
 from xlfuncs.calc.dates import Date
 from xlfuncs.calc.inputs import Input, Number, is_blank, normalised
 from xlfuncs.calc.text_inputs import UNPRINTABLE, Note
+from xlfuncs.calc.units import Unit
 from xlfuncs.errors import SizingError, quoted
 from xlfuncs.files.tables.grid import Dated, Formula, Italic, Row, value_of
 from xlfuncs.joblist.columns import is_size, unit_column
@@ -71,7 +72,9 @@ class Record:
             return line.default
         cell = self.cells[column]
         content = value_of(cell)
-        if isinstance(content, Dated) and self.table.own_format >= 2 and line.name != "note":
+        # A date keeps its day, since its number depends on the workbook's date system.
+        takes_number = line.name != "note" and line.unit is not Unit.DATE
+        if isinstance(content, Dated) and self.table.own_format >= 2 and takes_number:
             content = content.number  # The sheet's formulas cannot see a format.
         elif isinstance(content, Dated) and 0 <= content.number < 1:
             content = content.time()

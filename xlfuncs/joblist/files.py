@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Any
 
 from xlfuncs.errors import FileError
 from xlfuncs.files.tables.book import open_book
@@ -64,14 +63,16 @@ def _read_as_report(file: PlanFile, text: str, where: Path | str) -> bool:
 
 def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
     messages = file.messages
-    version: Any = book.properties.get(own_workbook.FORMAT_PROPERTY, 0)
+    version = own_workbook.format_of(book)
     own_workbook.check_format(grid, version)
     if version >= 2 and grid.sheet in own_workbook.WORKING_SHEETS:
         return
     is_ours = own_workbook.fingerprint_property(grid.sheet) in book.properties
     # With no formulas to be had, every worked-out cell would look like an edit.
     shows_edits = is_ours and not book.values_only
-    if is_ours and grid.sheet in own_workbook.WITHOUT_INPUTS:
+    if (
+        is_ours or (version and not own_workbook.is_ours(book))
+    ) and grid.sheet in own_workbook.WITHOUT_INPUTS:
         messages.warnings += own_workbook.left_behind(book, grid, list(grid.rows)) if shows_edits else []
         return
     rows, again = tee(grid.rows)

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.tables.grid import Book, Formula, Grid, Row, value_of
@@ -49,6 +50,12 @@ def formulas_fingerprint(formulas: Iterable[str]) -> str:
 
 def is_ours(book: Book) -> bool:
     return FORMAT_PROPERTY in book.properties
+
+
+def format_of(book: Book) -> Any:
+    """0 if it is not ours. Where a program dropped its properties, format 2 is known by its sheets."""
+    has_working = {grid.sheet for grid in book.grids}.issuperset(WORKING_SHEETS)
+    return book.properties.get(FORMAT_PROPERTY, 2 if has_working else 0)
 
 
 def charts_of(book: Book) -> int:
