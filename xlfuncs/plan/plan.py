@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from xlfuncs.calc.expression import Value
-from xlfuncs.calc.inputs import Input
+from xlfuncs.calc.inputs import Input, normalised
 from xlfuncs.calc.units import Unit
+from xlfuncs.errors import SizingError, did_you_mean, quoted
 from xlfuncs.plan.inputs import MEASURED
 from xlfuncs.plan.origin import Origin
 from xlfuncs.plan.system import Demand, Lasts, System
@@ -86,3 +87,11 @@ class Plan:
     changes: tuple[Change, ...] = ()
     warnings: tuple[str, ...] = field(default=(), compare=False)
     setting_places: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+
+def setting_named(name: str, known: Mapping[str, Input]) -> Input:
+    lines = {normalised(key): line for key, line in known.items()}
+    if (line := lines.get(normalised(name))) is None:
+        hint = did_you_mean(name, known) or f"; the settings are {', '.join(known)}"
+        raise SizingError(f"there is no setting {quoted(name)}{hint}")
+    return line

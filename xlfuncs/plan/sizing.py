@@ -4,16 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from xlfuncs.calc.expression import Value
-from xlfuncs.calc.inputs import Input, is_blank, normalised
+from xlfuncs.calc.inputs import Input, is_blank
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.units import Unit
-from xlfuncs.errors import FileError, SizingError, did_you_mean, quoted
+from xlfuncs.errors import FileError, SizingError, quoted
 from xlfuncs.plan import records
 from xlfuncs.plan.doubts import doubts
 from xlfuncs.plan.findings.gathering import findings
 from xlfuncs.plan.forecast.answer import Answer
 from xlfuncs.plan.forecast.whole import Forecast
-from xlfuncs.plan.plan import Plan
+from xlfuncs.plan.plan import Plan, setting_named
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.rules import broken_rules
 from xlfuncs.plan.system import System
@@ -57,15 +57,9 @@ def size_with_systems(plan: Plan, systems: Iterable[System]) -> Sizing:
 
 def overruled(plan: Plan, settings: Mapping[str, object]) -> Plan:
     """A blank value means the setting's default."""
-    lines = {normalised(name): line for name, line in plan.known_settings.items()}
     values = {}
     for name, value in settings.items():
-        if (line := lines.get(normalised(name))) is None:
-            hint = (
-                did_you_mean(name, plan.known_settings)
-                or f"; the settings are {', '.join(plan.known_settings)}"
-            )
-            raise SizingError(f"there is no setting {quoted(name)}{hint}")
+        line = setting_named(name, plan.known_settings)
         if is_blank(value) and line.name != "as_of":
             values[line.name] = BLANK if line.default is None else line.default
         else:

@@ -61,6 +61,16 @@ def _sentences(doubts: Sequence[Expr]) -> Expr:
     return joined(*(if_(doubt.equals(BLANK), BLANK, joined(doubt, ". ")) for doubt in doubts))
 
 
+def _verdict(checks: "RowChecks | SettingChecks") -> Expr:
+    return first_of(
+        [
+            (checks.broken > 0, joined("Fix: ", checks.fault)),
+            (checks.doubted > 0, joined("Doubt: ", checks.doubt)),
+        ],
+        OK,
+    )
+
+
 class RowChecks(Table):
     """`earlier` has the keys of the jobs on the sheets before this one."""
 
@@ -99,16 +109,7 @@ class RowChecks(Table):
         self.doubt = self.add("Its doubts", _sentences(doubts))
         self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
         self.name_length = self.add("Length of its name", length(table[sheet.columns[0]]))
-        self.verdict = self.add(
-            "check",
-            first_of(
-                [
-                    (self.broken > 0, joined("Fix: ", self.fault)),
-                    (self.doubted > 0, joined("Doubt: ", self.doubt)),
-                ],
-                OK,
-            ),
-        )
+        self.verdict = self.add("check", _verdict(self))
 
     def _job_rules(self, table: JobTable, earlier: Sequence[Column], *, is_large: bool) -> list[Rule]:
         system = typed_cell(table, self._sheet, "system")
@@ -214,13 +215,4 @@ class SettingChecks(Table):
             [(1, if_error(doubts[name], BLANK) if name in doubts else BLANK) for name in typed.settings],
         )
         self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
-        self.verdict = self.add(
-            "check",
-            first_of(
-                [
-                    (self.broken > 0, joined("Fix: ", self.fault)),
-                    (self.doubted > 0, joined("Doubt: ", self.doubt)),
-                ],
-                OK,
-            ),
-        )
+        self.verdict = self.add("check", _verdict(self))
