@@ -15,7 +15,22 @@ from xlfuncs.errors import SizingError
 
 Column: TypeAlias = list[list[Any]]
 _NEUTRAL = {"+": 0, "*": 1}
-_LEAVE_ROW = "left.append(len(results)); results.append(['']); continue"
+# A row that fails a test leaves the inner loop, which then goes on from the next. So a good row, which
+# meets no handler and hardly a jump, costs the least.
+_LOOP = """\
+results, left, rows, is_integer = [], [], zip(*columns), float.is_integer
+while True:
+    try:
+        for {cells} in rows:
+            {body}
+            results.append([{result}])
+        else:
+            return results, left
+    except TypeError:
+        pass
+    left.append(len(results))
+    results.append([""])"""
+_BODY_INDENT = " " * 12
 
 
 def plain_rows(function: Function, columns: Sequence[Column]) -> tuple[Column, list[int]] | None:
@@ -57,27 +72,21 @@ class _Loop:
         self._code = RowCode(self._look_up)
         self._columns: dict[Code, Column] = {}
         self._body: list[str] = []
+        self._tests: list[str] = []  # Those that are not in the body yet.
         self._always_fails = False
 
     def take(self, number: Number, column: Column) -> None:
         cell = self.known[number] = self._code.variable()
         self._columns[cell] = column
-        if number.whole:  # One call does both tests, since it takes only floats.
-            self._body += [
-                "try:",
-                f"    if not is_integer({cell}): {_LEAVE_ROW}",
-                f"except TypeError: {_LEAVE_ROW}",
-            ]
-        else:
-            self._body.append(f"if type({cell}) is not float: {_LEAVE_ROW}")
+        # is_integer does both tests: it raises TypeError for all but floats.
+        self._tests.append(f"is_integer({cell})" if number.whole else f"type({cell}) is float")
         self.require(number >= number.least if number.least > -TOO_LARGE else number > -TOO_LARGE)
         self.require(number <= number.most if number.most < TOO_LARGE else number < TOO_LARGE)
 
     def require(self, condition: Expr) -> None:
         holds = self._code.fold(condition)
         if isinstance(holds, Code):
-            # A test of its own for each: Python compares floats faster before a short jump.
-            self._body.append(f"if not {holds}: {_LEAVE_ROW}")
+            self._tests.append(holds)
         elif not holds:
             self._always_fails = True
 
@@ -95,23 +104,28 @@ class _Loop:
         result = self._look_up(step)
         if self._always_fails or not isinstance(result, Code):
             return None
-        run = self._code.function(
-            "columns",
-            "results, left, is_integer = [], [], float.is_integer",
-            f"for {''.join(f'({cell},), ' for cell in self._columns)} in zip(*columns):",
-            *(f"    {line}" for line in self._body),
-            f"    results.append([{result}])",
-            "return results, left",
+        self._write_tests()
+        source = _LOOP.format(
+            cells="".join(f"({cell},), " for cell in self._columns),
+            body=f"\n{_BODY_INDENT}".join(self._body),
+            result=result,
         )
+        run = self._code.function("columns", *source.splitlines())
         answer: tuple[Column, list[int]] = run(self._columns.values())
         self._columns.clear()  # This object is in a cycle, which would keep them alive.
         return answer
+
+    def _write_tests(self) -> None:
+        if self._tests:
+            self._body.append(f"if not ({' and '.join(self._tests)}): break")
+            self._tests.clear()
 
     def _look_up(self, leaf: Expr) -> Any:
         if leaf not in self.known:
             value = self._code.fold(leaf.formula) if isinstance(leaf, Step) else Evaluation()[leaf]
             if isinstance(value, Code) and leaf not in self.unnamed:
                 variable = self._code.variable()
+                self._write_tests()
                 self._body.append(f"{variable} = {value}")
                 value = variable
             self.known[leaf] = value
