@@ -140,3 +140,4 @@ def test_importing_and_calc_load_no_heavy_library():
     ).stdout.split()
     assert "xlfuncs.systems.cold" in loaded
     assert not {"xlwings", "openpyxl", "xlsxwriter", "sqlglot", "rich", "bs4"} & set(loaded)
+    assert not {"inspect", "dataclasses"} & set(loaded)

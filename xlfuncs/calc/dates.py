@@ -1,6 +1,5 @@
 """Dates as people type them, and as a sheet counts them."""
 
-import calendar
 import re
 import unicodedata
 from contextlib import suppress
@@ -34,8 +33,13 @@ def from_serial(number: float) -> date:
 def add_months(start: float, months: float) -> float:
     """Excel's EDATE."""
     day = from_serial(start)
-    year, month = divmod(day.year * 12 + day.month - 1 + int(months), 12)
-    return serial(date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1])))
+    month = day.year * 12 + day.month - 1 + int(months)
+    return min(_first_of(month) + day.day, _first_of(month + 1)) - 1
+
+
+def _first_of(months_since_year_0: int) -> float:
+    year, month = divmod(months_since_year_0, 12)
+    return serial(date(year, month + 1, 1))
 
 
 class Date(Input):

@@ -11,8 +11,8 @@ from xlfuncs.calc.model import Source, Step
 from xlfuncs.calc.units import SIZES, Unit, format_bytes
 from xlfuncs.catalogue import find_function
 from xlfuncs.cli import BAD_INPUT
-from xlfuncs.cli.options import add_json
-from xlfuncs.cli.terminal import complain, print_json, print_paragraph, visible
+from xlfuncs.cli.json_output import add_json, print_json
+from xlfuncs.cli.terminal import complain, print_paragraph, visible
 from xlfuncs.errors import SizingError
 from xlfuncs.explain import explain, lines_used, workings
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xlfuncs.calc.units import Unit, format_amount
-from xlfuncs.cli.options import add_json, add_output, add_settings
-from xlfuncs.cli.terminal import complain, print_json, print_paragraph, print_table, progress_bar, visible
+from xlfuncs.cli.json_output import add_json, print_json
+from xlfuncs.cli.options import add_output, add_settings
+from xlfuncs.cli.terminal import complain, print_paragraph, print_table, progress_bar, visible
 from xlfuncs.joblist.updating import refuse_to_replace_an_input
 from xlfuncs.joblist.whole_plan import read_paths
 from xlfuncs.plan.next_month import wording

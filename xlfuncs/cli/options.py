@@ -16,10 +16,6 @@ def add_output(parser: ArgumentParser, example: str, *, required: bool = True) -
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
 
 
-def add_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
 def add_udf(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--udf", action="store_true", help="call the add-in's functions in place of plain formulas"

@@ -6,8 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from xlfuncs.cli.options import add_inputs, add_json, add_output
-from xlfuncs.cli.terminal import print_json, print_paragraph, progress_bar, visible
+from xlfuncs.cli.json_output import add_json, print_json
+from xlfuncs.cli.options import add_inputs, add_output
+from xlfuncs.cli.terminal import print_paragraph, progress_bar, visible
 from xlfuncs.errors import FileError
 from xlfuncs.files.output import refuse_to_replace, replacing
 from xlfuncs.files.paths import expand

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from xlfuncs.cli import report
-from xlfuncs.cli.options import add_inputs, add_json, add_settings
-from xlfuncs.cli.terminal import complain, print_json, progress_bar
+from xlfuncs.cli.json_output import add_json, print_json
+from xlfuncs.cli.options import add_inputs, add_settings
+from xlfuncs.cli.terminal import complain, progress_bar
 from xlfuncs.joblist.whole_plan import read_paths
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.sizing import size_plan

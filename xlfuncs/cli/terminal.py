@@ -23,12 +23,6 @@ def complain(level: str, *messages: str) -> None:
         print(f"{level}: {visible(message)}", file=sys.stderr)
 
 
-def print_json(data: object) -> None:
-    import json
-
-    print(json.dumps(data, indent=2))
-
-
 def print_paragraph(text: str, lead: str = "") -> None:
     """Wraps on a terminal only, so that piped output can be searched line by line."""
     if not sys.stdout.isatty():

@@ -1,11 +1,11 @@
 """What a vendor's folder declares: its systems, and the demands that their jobs make."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple, dataclass_transform
 
 from xlfuncs.calc.expression import Value
 from xlfuncs.calc.function import Function, definition
@@ -29,13 +29,23 @@ def on_first_use(module: str, function: str) -> Callable[..., Any]:
     return lambda *arguments: getattr(import_module(module), function)(*arguments)
 
 
+@dataclass_transform(eq_default=False)
+class _Declaration:
+    """Takes its fields as a dataclass does. Loading `dataclasses` would slow `xlfuncs calc` by a fifth."""
+
+    def __init__(self, *values: object, **named: object) -> None:
+        fields = type(self).__annotations__
+        if unknown := named.keys() - fields:
+            raise TypeError(f"{type(self).__name__} has no {', '.join(unknown)}")
+        vars(self).update(zip(fields, values, strict=False), **named)
+
+
 class Lasts(StrEnum):
     RUN = "run"
     KEPT = "kept"
 
 
-@dataclass(frozen=True, eq=False)
-class Demand:
+class Demand(_Declaration):
     """Space that one run takes. A job sends it to the container in its `<role>_container` column."""
 
     role: str
@@ -67,8 +77,7 @@ def call(published: object, *arguments: Line) -> Call:
     return Call(function, arguments or tuple(argument.input for argument in function.arguments))
 
 
-@dataclass(frozen=True, eq=False)
-class System:
+class System(_Declaration):
     name: str
     title: str
     inputs: tuple[Input, ...]
@@ -82,8 +91,8 @@ class System:
     large_sizes: tuple[Input, ...] = ()
     """The inputs that people say in MB or TB. A sheet has a unit beside each."""
     other_names: tuple[str, ...] = ()
-    calls: Mapping[Step, Call] = field(default_factory=dict)
-    reports: Mapping[str, Step] = field(default_factory=dict)
+    calls: Mapping[Step, Call] = MappingProxyType({})
+    reports: Mapping[str, Step] = MappingProxyType({})
     """Further results of a job, by their key in the JSON."""
     floor: Step | None = None
     """One of its reports: whether a job has something that is not modelled, so that its sizes are a floor."""
@@ -113,14 +122,13 @@ class System:
         return lines_behind([*self.reports.values(), *(demand.step for demand in self.demands)])
 
 
-@dataclass(frozen=True, eq=False)
-class Vendor:
+class Vendor(_Declaration):
     name: str
     """Also the name of its template."""
     title: str
     published: tuple[Callable[..., Any], ...]
     systems: tuple[System, ...] = ()
-    assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    assumptions: Mapping[str, tuple[str, ...]] = MappingProxyType({})
     """By topic, those that belong to no one step."""
     scanner: "Callable[[Scan], Scanner] | None" = None
     """Makes what `xlfuncs scan` asks about files."""
