@@ -6,7 +6,7 @@ import pytest
 from xlfuncs import FileError
 from xlfuncs.catalogue import SYSTEMS
 from xlfuncs.files.references import FileCache, References
-from xlfuncs.joblist import lookup
+from xlfuncs.joblist.origins import look_up as look_up_origins
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "scripts"
 
@@ -23,7 +23,7 @@ def folder(tmp_path):
 @pytest.fixture
 def look_up(folder):
     def run(system, typed=None, **references):
-        origins = lookup.look_up(SYSTEMS[system], References(references, folder, FileCache()), typed or {})
+        origins = look_up_origins(SYSTEMS[system], References(references, folder, FileCache()), typed or {})
         by_input = {origin.input: origin for origin in origins}
         assert len(by_input) == len(origins)
         return by_input
@@ -97,9 +97,9 @@ def test_a_data_file_is_streamed_once_and_only_when_needed(folder):
     reports = []
     cache = FileCache(None, lambda *progress: reports.append(progress))
     job = (SYSTEMS["informix"], References({"data": "documents.unl"}, folder, cache))
-    lookup.look_up(*job, {"rows": 1, "row_bytes": 1, "lob_bytes": 1})
+    look_up_origins(*job, {"rows": 1, "row_bytes": 1, "lob_bytes": 1})
     assert (reports, cache.named) == ([], {(folder / "documents.unl").resolve()})
-    assert lookup.look_up(*job, {}) == lookup.look_up(*job, {})
+    assert look_up_origins(*job, {}) == look_up_origins(*job, {})
     assert len(reports) == 1
 
 

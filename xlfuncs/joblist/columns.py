@@ -16,8 +16,6 @@ from xlfuncs.plan.system import System
 
 MOST_JOBS = 50_000
 MOST_CONTAINERS = 1_000
-# How a format 1 workbook leaves a reserve blank.
-DEFAULT_RESERVE = "(default)"
 
 JOB_COLUMNS = inputs_of(JobInputs)
 CAPACITY_COLUMNS = inputs_of(CapacityInputs)

@@ -9,14 +9,17 @@ from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.units import Unit
 from xlfuncs.errors import did_you_mean, quoted
 from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.columns import CAPACITY_COLUMNS, DEFAULT_RESERVE, MOST_CONTAINERS
+from xlfuncs.joblist.columns import CAPACITY_COLUMNS, MOST_CONTAINERS
 from xlfuncs.joblist.plan_table import Messages
 from xlfuncs.joblist.prices import same_currency
+from xlfuncs.joblist.spare_rows import is_spare_container
 from xlfuncs.plan.inputs import MEASURED, CapacityInputs, ChangeInputs
 from xlfuncs.plan.plan import Change, Container, Job, Plan
 from xlfuncs.plan.system import Lasts
 
 _PRICES = ("price", "buy_price")
+# How a format 1 workbook leaves a reserve blank.
+_DEFAULT_RESERVE = "(default)"
 
 
 def used_containers(jobs: Sequence[Job], earlier: Plan, messages: Messages) -> dict[str, Container]:
@@ -58,7 +61,9 @@ def read_containers(
     """Lays each row over its container, or adds one. Returns the columns that each was given."""
     listed: dict[str, Record] = {}
     for record in records:
-        if _is_spare(record) or not (name := record.required(CapacityInputs.container)):
+        if record.text("reserve") == _DEFAULT_RESERVE:
+            del record.cells["reserve"]
+        if is_spare_container(record) or not (name := record.required(CapacityInputs.container)):
             continue
         key = name.casefold()
         if key in listed:
@@ -130,13 +135,6 @@ def respelt(job: Job, containers: Mapping[str, Container]) -> Job:
     if (container, target, roles) == (job.container, job.target_container, job.role_containers):
         return job
     return replace(job, container=container, target_container=target, role_containers=roles)
-
-
-def _is_spare(record: Record) -> bool:
-    if record.text("reserve") == DEFAULT_RESERVE:
-        del record.cells["reserve"]
-    # A format 1 workbook fills in the skew of its spare rows.
-    return record.is_empty() if record.table.own_format >= 2 else record.is_empty("skew")
 
 
 def _read(record: Record, container: Container) -> Container:

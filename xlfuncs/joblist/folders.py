@@ -9,7 +9,7 @@ from xlfuncs.files.references import FileCache
 from xlfuncs.files.stream import Progress
 from xlfuncs.files.tables.book import OTHER_SPREADSHEETS, WORKBOOKS
 from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.files import NO_TABLE, PlanFile, read_file
+from xlfuncs.joblist.plan_file import NO_TABLE, PlanFile, read_file
 from xlfuncs.joblist.plan_table import Kind, Messages, PlanTable
 from xlfuncs.joblist.space_reports import ReportedSpace
 

@@ -5,47 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from xlfuncs.calc.text_inputs import Note
 from xlfuncs.errors import FileError, SizingError, did_you_mean, quoted
 from xlfuncs.files.references import FileCache, References
 from xlfuncs.files.tables.grid import value_of
 from xlfuncs.joblist.cells import Record
 from xlfuncs.joblist.columns import JOB_COLUMNS, job_columns, job_inputs, vocabulary
-from xlfuncs.joblist.lookup import look_up
+from xlfuncs.joblist.origins import look_up, printable, recorded_origins
 from xlfuncs.plan.inputs import SAME_CONTAINER, JobInputs
 from xlfuncs.plan.origin import Origin
 from xlfuncs.plan.plan import Job
 from xlfuncs.plan.system import System
-
-
-def is_spare(record: Record) -> bool:
-    """Our workbooks have rows that are ready for more jobs. In format 1 they hold the defaults."""
-    if record.table.own_format >= 2:
-        return record.is_empty("system")
-    system = vocabulary().system_named(record.text("system")) if record.table.own_format else None
-    return not any(map(record.holds, _identifying_columns(system))) if system else record.is_empty()
-
-
-def warn_of_a_begun_job(spare: Record) -> None:
-    if spare.table.own_format != 1 or not (system := spare.table.system):
-        return
-    for column in filter(spare.holds, spare.cells):
-        if column != "system" and not _is_default(spare, column, system):
-            spare.warn(column, "the row has no job name and no required input, so it is not carried over")
-            return
-
-
-def _is_default(spare: Record, column: str, system: System) -> bool:
-    line = job_inputs(system).get(column, JobInputs.note)
-    default = system.name if column == "container" else line.default
-    with suppress(SizingError):
-        return line.read(value_of(spare.cells[column])) == default
-    return False
-
-
-def _identifying_columns(system: System) -> list[str]:
-    """Anything in one of these makes a row of a format 1 workbook a job."""
-    return ["job", *(line.name for line in system.inputs if line.default is None), "note"]
 
 
 @dataclass
@@ -85,7 +54,7 @@ class JobReader:
     def _job(self, record: Record, system: System, before: Job | None) -> Job | None:
         values = _typed_values(record, system)
         carried = _values_of(before) if before else {}
-        origins = _look_up(record, system, values, before, self.cache)
+        origins = _fill_from_files(record, system, values, before, self.cache)
         if origins is None:
             return None
         settled = {origin.input for origin in origins}.union(carried)
@@ -94,7 +63,7 @@ class JobReader:
                 record.required(line)
         if not record.valid:
             return None
-        origins += _recorded_origins(self.sources.get(values["job"].casefold(), []), system, values)
+        origins += recorded_origins(self.sources.get(values["job"].casefold(), []), system, values)
         given = record.given.union(origin.input for origin in origins if origin.input in values)
         if record.table.own_format == 1 and record.holds("kept_row_bytes"):
             given.add("kept_row_bytes")  # Its 0 was a figure of that plan, and no file may now overrule it.
@@ -171,7 +140,7 @@ def _typed_values(record: Record, system: System) -> dict[str, Any]:
     return values
 
 
-def _look_up(
+def _fill_from_files(
     record: Record, system: System, values: dict[str, Any], before: Job | None, cache: FileCache
 ) -> list[Origin] | None:
     """Adds to `values` from the files that the row names. None means that they could not be read."""
@@ -206,32 +175,4 @@ def _look_up(
             values[name] = line.read(origin.value)
         except SizingError as error:
             record.refuse(name, f"{error}, as read from {origin.place}")
-    return [_printable(origin, values) for origin in origins]
-
-
-def _recorded_origins(records: Sequence[Record], system: System, values: dict[str, Any]) -> list[Origin]:
-    """The Sources sheet's rows for a job, less those whose input has been typed over since."""
-    origins = []
-    for record in records:
-        name, how, place, remark = map(record.text, ("input", "how", "where", "remark"))
-        value: Any = value_of(record.cells.get("value", ""))
-        if (line := job_inputs(system).get(name)) is not None:
-            with suppress(SizingError):
-                value = line.read(value)
-            if name not in values or _comparable(value) != _comparable(values[name]):
-                continue
-        origins.append(_printable(Origin(name, value, how, place, remark), values))
-    return origins
-
-
-def _comparable(value: object) -> str:
-    """Names match in any case, and a sheet holds 15 digits."""
-    return f"{value:.15g}" if isinstance(value, float) else str(value).casefold()
-
-
-def _printable(origin: Origin, values: dict[str, Any]) -> Origin:
-    def fitted(text: object) -> str:
-        return JobInputs.note.read(str(text)[: Note.longest])
-
-    value = values[origin.input] if origin.input in values else fitted(origin.value)
-    return origin._replace(value=value, place=fitted(origin.place), remark=fitted(origin.remark))
+    return [printable(origin, values) for origin in origins]

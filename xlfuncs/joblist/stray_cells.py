@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from xlfuncs.calc.inputs import Number, is_blank, normalised
+from xlfuncs.calc.inputs import is_blank, normalised
 from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.calc.units import SIZES, Unit
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.tables.grid import Formula, Row
 from xlfuncs.joblist.columns import vocabulary
+from xlfuncs.joblist.field_counts import miscounted_rows
 from xlfuncs.joblist.plan_table import KEY_COLUMNS, Messages, PlanTable, text_of
 from xlfuncs.joblist.prices import price_terms
 
@@ -27,7 +27,7 @@ def check_rows(table: PlanTable, messages: Messages) -> list[Row]:
             for row in footer
         )
         _refuse_row_of_units(table)
-    messages.problems += _shifted_rows(table)
+    messages.problems += miscounted_rows(table)
     messages.warnings += _unread_cells(table)
     return footer
 
@@ -89,55 +89,6 @@ def _refuse_row_of_units(table: PlanTable) -> None:
 
 def _is_a_unit(text: str) -> bool:
     return text.upper() in _UNITS or bool(text and not price_terms(text).rest)
-
-
-def _shifted_rows(table: PlanTable) -> Iterator[str]:
-    """A stray separator moves every later value into the wrong column, where it may well be valid."""
-    if not table.grid.separator or not table.rows:
-        return
-    width = len(table.header.cells)
-    all_trail = all(len(row.cells) == width + 1 for row in table.rows) and not all(
-        table.grid.separator == "," and _may_split_a_number(row) for row in table.rows
-    )
-    zeros = _telltale_zeros(table)
-    for row in table.rows:
-        if len(row.cells) > width and not (all_trail and is_blank(row.cells[-1])):
-            yield (
-                f"{table.place(row)}: has {len(row.cells)} fields, but the header has {width}; "
-                f"put quotes round any value that holds {table.grid.separator!r}"
-            )
-        elif split := next(filter(None, (_split_at(row, *each) for each in zeros.items())), None):
-            yield f"{table.place(row)}: {split} is two fields; put quotes round a number that holds ','"
-    *earlier, last = table.rows
-    if (
-        table.grid.ends_mid_line
-        and len(last.cells) < width
-        and all(len(row.cells) >= width for row in earlier)
-    ):
-        yield (
-            f"{table.place(last)}: stops after {len(last.cells)} of {width} fields, as a truncated file "
-            "does; if it is whole, end it with a line break"
-        )
-
-
-def _telltale_zeros(table: PlanTable) -> dict[int, str]:
-    """By each column of numbers, what betrays a split in the next field. Codes may start with a zero."""
-    lines = vocabulary().inputs[table.kind]
-    numbers = {at for name, at in table.positions.items() if isinstance(lines.get(name), Number)}
-    if table.grid.separator != ",":
-        return {}
-    return {at: r"0\d\d\b.*" if at + 1 in numbers else r"000\b.*" for at in sorted(numbers)}
-
-
-def _split_at(row: Row, at: int, zeros: str) -> str:
-    if at + 1 >= len(row.cells) or not str(row.cells[at + 1]).startswith("0"):
-        return ""
-    pair = f"{row.cells[at]},{row.cells[at + 1]}"
-    return pair if re.fullmatch(rf"\d{{1,3}},{zeros}", pair) else ""
-
-
-def _may_split_a_number(row: Row) -> bool:
-    return any(re.fullmatch(r"\d{1,3},\d{3}\b.*", f"{left},{right}") for left, right in pairwise(row.cells))
 
 
 def _unread_cells(table: PlanTable) -> Iterator[str]:

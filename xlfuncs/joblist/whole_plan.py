@@ -20,11 +20,12 @@ from xlfuncs.joblist.containers import (
     warn_of_other_currencies,
 )
 from xlfuncs.joblist.folders import HEADERS, PlanFiles
-from xlfuncs.joblist.headers import lacks_column
-from xlfuncs.joblist.jobs import JobReader, is_spare, warn_of_a_begun_job
+from xlfuncs.joblist.jobs import JobReader
 from xlfuncs.joblist.plan_table import Kind
 from xlfuncs.joblist.settings import with_settings
 from xlfuncs.joblist.space_reports import lay_reports_over
+from xlfuncs.joblist.spare_rows import is_spare_job, warn_of_a_begun_job
+from xlfuncs.joblist.table_search import lacks_column
 from xlfuncs.plan.doubts import doubts
 from xlfuncs.plan.inputs import JobInputs
 from xlfuncs.plan.plan import Job, Plan
@@ -102,7 +103,7 @@ def _laid_over(plan: Plan, files: PlanFiles) -> Refreshed:
 def _read_jobs(earlier: Sequence[Job], files: PlanFiles) -> list[Job]:
     records = []
     for record in files.records(Kind.JOBS):
-        if is_spare(record):
+        if is_spare_job(record):
             warn_of_a_begun_job(record)
         else:
             records.append(record)

@@ -10,7 +10,7 @@ from xlfuncs.files.delimited import measure_file
 from xlfuncs.files.stream import head, why_not_lines
 from xlfuncs.files.text import read_text
 from xlfuncs.plan.scanning import Claim, Evidence, Sample, Scanned, Scanner, Section, read_space_report
-from xlfuncs.scan.recognise import opening_of
+from xlfuncs.scan.sampling import opening_of
 
 _LARGEST_REPORT = 50_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")

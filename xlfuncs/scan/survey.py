@@ -12,7 +12,7 @@ from xlfuncs.files.text import SCRIPT_LIMIT
 from xlfuncs.plan.scanning import Claim, Evidence, Scan, Scanned, Scanner
 from xlfuncs.scan.copies import find_copies, find_twins
 from xlfuncs.scan.general import GeneralScanner
-from xlfuncs.scan.recognise import is_oversized_code, sample_of
+from xlfuncs.scan.sampling import is_oversized_code, sample_of
 
 
 def survey(

@@ -2,7 +2,7 @@
 
 from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.files.references import FileCache, References
-from xlfuncs.joblist.lookup import look_up
+from xlfuncs.joblist.origins import look_up
 from xlfuncs.systems.postgres.system import POSTGRES
 
 

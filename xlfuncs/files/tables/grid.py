@@ -44,6 +44,10 @@ class Row(NamedTuple):
     number: int
     cells: list[object]
 
+    def cell(self, position: int) -> object:
+        """None past the end of a short row."""
+        return self.cells[position] if position < len(self.cells) else None
+
 
 @dataclass
 class Grid:

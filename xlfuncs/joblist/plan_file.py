@@ -12,10 +12,10 @@ from xlfuncs.files.tables.csv_file import HEADER_WITHIN
 from xlfuncs.files.tables.grid import Book, Grid
 from xlfuncs.joblist import own_workbook
 from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.headers import find_tables, is_header
 from xlfuncs.joblist.notation import Notation
 from xlfuncs.joblist.plan_table import Messages, PlanTable
 from xlfuncs.joblist.space_reports import ReportedSpace, as_text, read_report
+from xlfuncs.joblist.table_search import find_tables, is_header
 
 _JOB_HEADER = re.compile(r"\bjob\b.{0,500}?\bsystem\b", re.IGNORECASE)
 NO_TABLE = "holds no job, capacity, changes or settings table"
