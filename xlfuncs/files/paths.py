@@ -16,6 +16,10 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def unreadable(path: Path, error: OSError) -> FileError:
+    return FileError(f"{path}: cannot be read ({error.strerror})")
+
+
 def expand(paths: Sequence[Path], *, recursive: bool) -> list[tuple[Path, bool]]:
     """Each file once, with whether it was named itself and not through its folder."""
     files: dict[Path, tuple[Path, bool]] = {}

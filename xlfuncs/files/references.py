@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from xlfuncs.errors import FileError, quoted
-from xlfuncs.files.secrets import LOGON as LOGON
+from xlfuncs.files.secrets import LOGON
 from xlfuncs.files.stream import Progress, unreported
 
 T = TypeVar("T")

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from xlfuncs.errors import FileError
+from xlfuncs.files.paths import unreadable
 
 Progress = Callable[[str, int, int], None]
 """Takes the task, the bytes done and the bytes in all."""
@@ -34,7 +35,12 @@ def blocks(path: Path, report: Progress = unreported) -> Generator[bytes, None, 
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise FileError(f"{path}: is a damaged or truncated gzip file; copy it again") from error
     except OSError as error:
-        raise FileError(f"{path}: cannot be read ({error.strerror})") from error
+        raise unreadable(path, error) from error
+
+
+def is_gzip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_GZIP)) == _GZIP
 
 
 def head(path: Path) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from xlfuncs.calc.units import format_bytes
 from xlfuncs.errors import FileError
+from xlfuncs.files.paths import unreadable
 
 SCRIPT_LIMIT = 10_000_000
 """The most bytes in a script or a DDL file."""
@@ -21,7 +22,11 @@ def read_text(path: Path, encoding: str | None, limit: int) -> str:
         with path.open("rb") as file:
             return decoded(file.read(limit + 1), path, encoding, limit)
     except OSError as error:
-        raise FileError(f"{path}: cannot be read ({error.strerror})") from error
+        raise unreadable(path, error) from error
+
+
+def over_the_limit(path: Path, limit: int) -> FileError:
+    return FileError(f"{path}: is over the limit of {format_bytes(limit)} for this kind of file")
 
 
 def decoded(content: bytes, path: Path, encoding: str | None, limit: int) -> str:
@@ -29,7 +34,7 @@ def decoded(content: bytes, path: Path, encoding: str | None, limit: int) -> str
     from bs4.dammit import UnicodeDammit  # Slow to import, and `xlfuncs calc` reads no file.
 
     if len(content) > limit:
-        raise FileError(f"{path}: is over the limit of {format_bytes(limit)} for this kind of file")
+        raise over_the_limit(path, limit)
     try:
         if encoding:
             return content.decode(encoding).removeprefix("\ufeff")

@@ -29,9 +29,7 @@ class Record:
         self.prices: dict[str, Quantity] = {}
         self.valid = True
         self.cells = {
-            name: row.cells[position]
-            for name, position in table.positions.items()
-            if position < len(row.cells) and not is_blank(row.cells[position])
+            name: cell for name, at in table.positions.items() if not is_blank(cell := row.cell(at))
         }
         self._notation = notation
         self._messages = messages
@@ -59,6 +57,9 @@ class Record:
     def is_total(self, column: str) -> bool:
         """People sum their tables in a last row."""
         return normalised(self.text(column)) in ("total", "totals", "sum", "grandtotal")
+
+    def warn_of_total(self, column: str) -> None:
+        self.warn(column, "this row looks like a total, and is passed over")
 
     def required(self, line: Input) -> Any:
         if not self.holds(line.name):

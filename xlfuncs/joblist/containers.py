@@ -9,7 +9,7 @@ from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.units import Unit
 from xlfuncs.errors import did_you_mean, quoted
 from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.columns import CAPACITY_COLUMNS, MOST_CONTAINERS
+from xlfuncs.joblist.columns import CAPACITY_COLUMNS, MOST_CONTAINERS, unit_column
 from xlfuncs.joblist.plan_table import Messages
 from xlfuncs.joblist.prices import same_currency
 from xlfuncs.joblist.spare_rows import is_spare_container
@@ -69,7 +69,7 @@ def read_containers(
         if key in listed:
             record.refuse("container", f"{quoted(name)} is listed twice; first at {listed[key].place}")
         elif key not in containers and record.is_total("container"):
-            record.warn("container", "this row looks like a total, and is passed over")
+            record.warn_of_total("container")
         else:
             listed[key] = record
             before = containers.get(key, Container(name, None))
@@ -98,7 +98,7 @@ def read_changes(records: Sequence[Record], containers: Mapping[str, Container])
         if record.is_empty():
             continue
         if record.is_total("container") and not record.holds("date"):
-            record.warn("container", "this row looks like a total, and is passed over")
+            record.warn_of_total("container")
             continue
         name = record.required(ChangeInputs.container)
         container = containers.get(name.casefold()) if name else None
@@ -166,7 +166,7 @@ def _counting(line: Input, unit: Unit | None, record: Record) -> Input:
     """A size's rule, in the container's unit. With no job to say which that is, the row may."""
     if line.unit is not Unit.BYTES:
         return line
-    says_addresses = record.text(f"{line.name}_unit").lower() == Unit.ADDRESSES
+    says_addresses = record.text(unit_column(line.name)).lower() == Unit.ADDRESSES
     return _in_addresses(line) if unit is Unit.ADDRESSES or (unit is None and says_addresses) else line
 
 

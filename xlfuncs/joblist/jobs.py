@@ -27,7 +27,7 @@ class JobReader:
 
     def read(self, record: Record) -> Job | None:
         if not record.holds("system") and record.is_total("job") and not self._earlier(record):
-            record.warn("job", "this row looks like a total, and is passed over")
+            record.warn_of_total("job")
             return None
         if not record.holds("job"):
             record.required(JobInputs.job)

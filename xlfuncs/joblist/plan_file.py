@@ -14,7 +14,7 @@ from xlfuncs.joblist import own_workbook
 from xlfuncs.joblist.cells import Record
 from xlfuncs.joblist.notation import Notation
 from xlfuncs.joblist.plan_table import Messages, PlanTable
-from xlfuncs.joblist.space_reports import ReportedSpace, as_text, read_report
+from xlfuncs.joblist.space_reports import ReportedSpace, as_text, report_in
 from xlfuncs.joblist.table_search import find_tables, is_header
 
 _JOB_HEADER = re.compile(r"\bjob\b.{0,500}?\bsystem\b", re.IGNORECASE)
@@ -54,11 +54,11 @@ def read_file(path: Path, encoding: str | None, *, fresh: bool = False) -> PlanF
 
 
 def _read_as_report(file: PlanFile, text: str, where: Path | str) -> bool:
-    spaces = read_report(text, where, file.messages)
-    if spaces is not None:
-        file.spaces += spaces
+    if report := report_in(text, where):
         file.is_report = True
-    return spaces is not None
+        file.spaces += (ReportedSpace(space, f"{where}, line {space.line}") for space in report.spaces)
+        file.messages.warnings += (f"{where}: {warning}" for warning in report.warnings)
+    return bool(report)
 
 
 def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
@@ -89,7 +89,7 @@ def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
             messages.warnings.append(f"{grid}: is hidden, but it holds a {found[0].kind} and is read")
     elif grid.sheet:
         start = list(islice(again, HEADER_WITHIN))
-        if read_report(as_text(start), str(grid), Messages()) is None:
+        if report_in(as_text(start), str(grid)) is None:
             messages.warnings.append(f"{grid}: {NO_TABLE}, and is not carried over")
         else:
             _read_as_report(file, as_text(chain(start, again)), str(grid))

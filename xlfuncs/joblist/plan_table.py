@@ -59,14 +59,13 @@ class PlanTable:
         return [text_of(cell) for cell in self.header.cells]
 
     def column(self, position: int) -> Iterator[object]:
-        return (row.cells[position] for row in self.rows if position < len(row.cells))
+        return (row.cell(position) for row in self.rows)
 
     def place(self, row: Row) -> str:
         return f"{self.grid}, row {row.number}"
 
     def worked_out_cells(self) -> Iterator[tuple[int, object]]:
-        for row in self.rows:
-            yield from ((row.number, row.cells[at]) for at in self.worked_out if at < len(row.cells))
+        return ((row.number, row.cell(at)) for row in self.rows for at in self.worked_out)
 
 
 def text_of(cell: object) -> str:

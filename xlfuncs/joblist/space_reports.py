@@ -12,7 +12,7 @@ from xlfuncs.files.tables.grid import Row
 from xlfuncs.joblist.plan_table import Messages, text_of
 from xlfuncs.plan.inputs import MEASURED, CapacityInputs
 from xlfuncs.plan.plan import Container
-from xlfuncs.plan.scanning import Space, read_space_report
+from xlfuncs.plan.scanning import Space, SpaceReport, read_space_report
 from xlfuncs.plan.verdicts import METERED
 
 
@@ -22,16 +22,12 @@ class ReportedSpace:
     place: str
 
 
-def read_report(text: str, where: Path | str, messages: Messages) -> list[ReportedSpace] | None:
-    """None if the text is no such report."""
+def report_in(text: str, where: Path | str) -> SpaceReport | None:
+    """None if the text is no vendor's report. Any problem is raised with `where` before it."""
     try:
-        report = read_space_report(VENDORS, text)
+        return read_space_report(VENDORS, text)
     except FileError as error:
         raise FileError(*(f"{where}, {problem}" for problem in error.problems)) from error
-    if not report:
-        return None
-    messages.warnings += (f"{where}: {warning}" for warning in report.warnings)
-    return [ReportedSpace(space, f"{where}, line {space.line}") for space in report.spaces]
 
 
 def as_text(rows: Iterable[Row]) -> str:

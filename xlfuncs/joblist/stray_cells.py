@@ -71,9 +71,7 @@ def _refuse_row_of_units(table: PlanTable) -> None:
     """Passed over, it would turn 500 under GB into 500 bytes."""
     for row in table.rows[:1]:
         cells = {
-            name: text_of(row.cells[at])
-            for name, at in table.positions.items()
-            if at < len(row.cells) and not name.endswith("_unit")
+            name: text_of(row.cell(at)) for name, at in table.positions.items() if not name.endswith("_unit")
         }
         units = [cell for cell in cells.values() if _is_a_unit(cell.strip("()[]"))]
         if (
@@ -99,6 +97,6 @@ def _unread_cells(table: PlanTable) -> Iterator[str]:
                 headed.add(position)
                 yield f"{table.place(row)}, column {position + 1}: has no heading, so it is not carried over"
         for position, name in table.worked_out.items() if table.has_formulas else ():
-            cell = row.cells[position] if position < len(row.cells) else None
+            cell = row.cell(position)
             if not isinstance(cell, Formula) and not is_blank(cell):
                 yield f"{table.place(row)}, column {name}: was typed over a formula, and is not carried over"

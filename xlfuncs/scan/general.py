@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
-from xlfuncs.catalogue import VENDORS
 from xlfuncs.errors import FileError
 from xlfuncs.files.delimited import measure_file
 from xlfuncs.files.stream import head, why_not_lines
+from xlfuncs.files.tables.limits import LARGEST_TEXT
 from xlfuncs.files.text import read_text
-from xlfuncs.plan.scanning import Claim, Evidence, Sample, Scanned, Scanner, Section, read_space_report
+from xlfuncs.joblist.space_reports import report_in
+from xlfuncs.plan.scanning import Claim, Evidence, Sample, Scanned, Scanner, Section
 from xlfuncs.scan.sampling import opening_of
 
-_LARGEST_REPORT = 50_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PLAN_HEADINGS = ({b"job", b"system"}, {b"container", b"free"}, {b"setting", b"value"})
 
@@ -30,7 +30,7 @@ class GeneralScanner(Scanner):
 
     def recognise(self, sample: Sample) -> Claim:
         try:
-            is_report = bool(read_space_report(VENDORS, sample.text or opening_of(sample.start)))
+            is_report = bool(report_in(sample.text or opening_of(sample.start), sample.path))
         except FileError:
             is_report = True
         return Claim("space_report", Evidence.SIGNATURE) if is_report else Claim(sample.kind, Evidence.NONE)
@@ -54,11 +54,7 @@ class GeneralScanner(Scanner):
             yield Section(heading, {"free": each["free"], "used": each["used"]})
 
     def _report(self, file: Scanned) -> None:
-        text = read_text(file.path, self.scan.encoding, _LARGEST_REPORT)
-        try:
-            report = read_space_report(VENDORS, text)
-        except FileError as error:
-            raise FileError(*(f"{file.path}, {problem}" for problem in error.problems)) from None
+        report = report_in(read_text(file.path, self.scan.encoding, LARGEST_TEXT), file.path)
         if not report:
             raise FileError(f"{file.path}: looks like a report of free space; save it as plain text")
         containers = [

@@ -6,7 +6,7 @@ from pathlib import Path
 from xlfuncs.files.delimited import whole_records
 from xlfuncs.files.shell.remarks import numbered, without_remarks
 from xlfuncs.files.sql_names import CREATE_INDEX, CREATE_TABLE, CT
-from xlfuncs.files.stream import BLOCK, head, why_not_lines
+from xlfuncs.files.stream import BLOCK, head, is_gzip, why_not_lines
 from xlfuncs.files.text import SCRIPT_LIMIT, read_text
 from xlfuncs.plan.scanning import Sample
 
@@ -50,7 +50,7 @@ def sample_of(path: Path, encoding: str | None) -> Sample:
     # One row's text may read as SQL, so what looks like data must be code from its first line.
     is_data = not is_code and _are_delimited(records) and not why_not_lines(start)
     size = path.stat().st_size
-    worth_decoding = 0 < size <= (BLOCK if is_data else SCRIPT_LIMIT) and not _is_zipped(path)
+    worth_decoding = 0 < size <= (BLOCK if is_data else SCRIPT_LIMIT) and not is_gzip(path)
     text = read_text(path, encoding, SCRIPT_LIMIT) if worth_decoding else ""
     kind = "data" if is_data else _kind_of_sql(text) or ("script" if is_code else "unknown")
     return Sample(path, start, text, kind)
@@ -65,11 +65,6 @@ def is_oversized_code(sample: Sample) -> bool:
     """Such a file is refused for its size, and not taken for data."""
     oversized = sample.path.stat().st_size > SCRIPT_LIMIT
     return oversized and bool(_IS_CODE.search(sample.start.replace(b"\0", b"")))
-
-
-def _is_zipped(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
 
 
 def _are_delimited(records: list[bytes]) -> bool:

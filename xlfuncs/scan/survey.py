@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
-from xlfuncs.calc.units import format_bytes
 from xlfuncs.catalogue import VENDORS
 from xlfuncs.errors import FileError
 from xlfuncs.files.stream import Progress
-from xlfuncs.files.text import SCRIPT_LIMIT
+from xlfuncs.files.text import SCRIPT_LIMIT, over_the_limit
 from xlfuncs.plan.scanning import Claim, Evidence, Scan, Scanned, Scanner
 from xlfuncs.scan.copies import find_copies, find_twins
 from xlfuncs.scan.general import GeneralScanner
@@ -107,8 +106,7 @@ class _Survey:
         claims = {scanner: claim for scanner in asked if (claim := scanner.recognise(sample))}
         claims[self._general] = general
         if max(claim.evidence for claim in claims.values()) < Evidence.DIALECT and is_oversized_code(sample):
-            limit = format_bytes(SCRIPT_LIMIT)
-            raise FileError(f"{file.path}: is over the limit of {limit} for this kind of file")
+            raise over_the_limit(file.path, SCRIPT_LIMIT)
         self._claims[file] = claims
 
     def _choose(self, file: Scanned) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from xlfuncs.errors import FileError
+from xlfuncs.files.paths import unreadable
 from xlfuncs.files.tables.csv_file import read_csv
 from xlfuncs.files.tables.grid import Book
 from xlfuncs.files.tables.limits import LARGEST_PART, LARGEST_TEXT
@@ -36,7 +37,7 @@ def open_book(path: Path, encoding: str | None, is_header: Callable[[list[object
                 text = decoded(start + file.read(LARGEST_TEXT), path, encoding, LARGEST_TEXT)
                 yield Book([read_csv(path, text, is_header)], {}, {}, text=text)
     except OSError as error:
-        raise FileError(f"{path}: cannot be read ({error.strerror})") from error
+        raise unreadable(path, error) from error
 
 
 def _workbook(path: Path, file: IO[bytes], *, is_zip: bool) -> Book:
