@@ -16,12 +16,10 @@ STRING = re.compile(r"'[^']*+'")
 CREATE_TABLE = r"\bCREATE\s++(?:\w++\s++){0,4}?TABLE\b"
 CREATE_INDEX = r"\bCREATE\s++(?:UNIQUE\s++)?INDEX\b"
 # CT is also a column and a state, so it takes a column list, an option or AS to make it CREATE TABLE.
-CT = (
-    r'\bCT[ \t]++(?:"[^"\n]*+"|[^\s,("])++\s*+'  # The table's name, and then one of:
-    r'(?:\(\s*+[^\s(),]++\s++[\w"]'  # a column and its type,
-    r'|AS\s++[\w"(]'  # the table that it copies,
-    r"|,\s*+(?:NO|FALLBACK|DUAL|BEFORE|AFTER|LOCAL|NOT|JOURNAL|WITH|CHECKSUM|DEFAULT|FREESPACE|MAP)\b)"
-)
+CT = r"""(?x: \bCT[ \t]++ (?:"[^"\n]*+"|[^\s,("])++ \s*+  # The table's name, and then one of:
+    (?: \(\s*+[^\s(),]++\s++[\w"]  # a column and its type,
+      | AS\s++[\w"(]  # the table that it copies, or an option.
+      | ,\s*+(?:NO|FALLBACK|DUAL|BEFORE|AFTER|LOCAL|NOT|JOURNAL|WITH|CHECKSUM|DEFAULT|FREESPACE|MAP)\b ))"""
 
 
 def same_name(one: Sequence[str], other: Sequence[str]) -> bool:

@@ -106,7 +106,7 @@ def read_changes(records: Sequence[Record], containers: Mapping[str, Container])
             hint = did_you_mean(name, (known.name for known in containers.values()))
             record.refuse("container", f"no job uses {quoted(name)}, and no capacity row lists it{hint}")
         day = record.required(ChangeInputs.date)
-        size = record.required(_counting(ChangeInputs.change, container.unit if container else None, record))
+        size = record.required(_in_unit(ChangeInputs.change, container.unit if container else None, record))
         note = record.read(ChangeInputs.note)
         if container and record.valid:
             changes.append(Change(container.name, day, size, note, bool(record.unitless), record.place))
@@ -140,7 +140,7 @@ def respelt(job: Job, containers: Mapping[str, Container]) -> Job:
 def _read(record: Record, container: Container) -> Container:
     """The container with the values that the row gives."""
     values = {
-        name: record.read(_counting(line, container.unit, record))
+        name: record.read(_in_unit(line, container.unit, record))
         for name, line in CAPACITY_COLUMNS.items()
         if name != "container" and name in record.cells
     }
@@ -149,20 +149,21 @@ def _read(record: Record, container: Container) -> Container:
         given.setdefault("free_source", MEASURED)
     unitless = container.unitless.difference(given) | record.unitless
     container = replace(container, **given, unitless=unitless, place=record.place)
-    for column in filter(given.__contains__, _PRICES) if container.unit is Unit.ADDRESSES else ():
-        if column in record.prices and (size := record.prices[column].per_size):
-            record.refuse(
-                column, f"{quoted(container.name)} counts addresses, so its price is not per {size}"
-            )
-        elif not container.buy_in:
-            record.warn(
-                column,
-                f"{quoted(container.name)} counts addresses, so a price needs the buy_in that it is for",
-            )
+    if container.unit is Unit.ADDRESSES:
+        _check_prices_of_addresses(record, container, [column for column in _PRICES if column in given])
     return container
 
 
-def _counting(line: Input, unit: Unit | None, record: Record) -> Input:
+def _check_prices_of_addresses(record: Record, container: Container, columns: Sequence[str]) -> None:
+    because = f"{quoted(container.name)} counts addresses"
+    for column in columns:
+        if column in record.prices and (size := record.prices[column].per_size):
+            record.refuse(column, f"{because}, so its price is not per {size}")
+        elif not container.buy_in:
+            record.warn(column, f"{because}, so a price needs the buy_in that it is for")
+
+
+def _in_unit(line: Input, unit: Unit | None, record: Record) -> Input:
     """A size's rule, in the container's unit. With no job to say which that is, the row may."""
     if line.unit is not Unit.BYTES:
         return line

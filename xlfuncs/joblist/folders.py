@@ -59,12 +59,12 @@ class PlanFiles:
         return [record for file in self._files for record in file.records if record.table.kind is kind]
 
     def spaces(self) -> list[ReportedSpace]:
-        return [space for file in self._own_files() for space in file.spaces]
+        return [space for file in self._less_job_files() for space in file.spaces]
 
     def gather_messages(self) -> Messages:
         """Call it last: reading a record adds to its file's messages."""
         messages = self.messages
-        for file in self._own_files():
+        for file in self._less_job_files():
             messages.problems += file.messages.problems
             if file.tables or file.is_report:
                 messages.warnings += file.messages.warnings
@@ -76,8 +76,8 @@ class PlanFiles:
                 messages.problems.append(f"{file.path}: no table found; {HEADERS}")
         return messages
 
-    def _own_files(self) -> list[PlanFile]:
-        """Less those in a folder that are a job's script or data."""
+    def _less_job_files(self) -> list[PlanFile]:
+        """The files, less those in a folder that are a job's script or data."""
         return [
             file
             for file in self._files
@@ -88,7 +88,7 @@ class PlanFiles:
 
     def _leave_out_own_output(self, output: Path | None) -> None:
         """A workbook that was built into the folder of its job lists would list every job twice."""
-        built = [file for file in self._files if file.generated and file.path in self._in_folders]
+        built = [file for file in self._files if file.is_ours and file.path in self._in_folders]
         if not built:
             return
         listed = set().union(*(_job_names(file) for file in self._files if file not in built))

@@ -26,7 +26,7 @@ class Heading(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def understood(heading: str, known: Vocabulary) -> Heading:
+def parse_heading(heading: str, known: Vocabulary) -> Heading:
     if len(heading) > _LONGEST_HEADING or not re.search(r"[^\W\d]", heading):
         return Heading()
     if column := known.by_spelling.get(normalised(heading)):
@@ -65,7 +65,7 @@ def match_columns(table: PlanTable, messages: Messages) -> None:
     exact = {known.by_spelling.get(normalised(text)) for text in headings.values()}
     for position, text in headings.items():
         place = f"{table.place(table.header)}, column {quoted(text)}"
-        name, unit, is_misspelt = understood(text, known)
+        name, unit, is_misspelt = parse_heading(text, known)
         is_column = name in columns and not ((unit or is_misspelt) and name in exact)
         if name and is_column and not is_misspelt:
             if table.positions.setdefault(name, position) != position:
@@ -83,7 +83,7 @@ def match_columns(table: PlanTable, messages: Messages) -> None:
                     table.positions[unit_column(size)] = position
         elif name in ("free", "setting") and name not in columns and not (unit or is_misspelt):
             messages.problems.append(f"{place}: belongs in a table of its own, not in a {table.kind}")
-        elif name and is_column and _is_a_slip(table, position, name):
+        elif name and is_column and _is_misspelling_of(table, position, name):
             has_more = re.search(r"[(\[]", text) or normalised(name) in normalised(text)
             units = ", and put any unit in its cells" if has_more else ""
             messages.problems.append(f"{place}: no such column; did you mean {name}? Rename it{units}")
@@ -96,16 +96,15 @@ def match_columns(table: PlanTable, messages: Messages) -> None:
             )
 
 
-def _is_a_slip(table: PlanTable, position: int, meant: str) -> bool:
+def _is_misspelling_of(table: PlanTable, position: int, meant: str) -> bool:
     """Whether a heading that is close to a column's name is far more likely that than a column of its own."""
     line = vocabulary().inputs[table.kind].get(meant)
     if line is None:
         return True
     heading = table.headings[position]
-    is_plain_word = (
-        isinstance(line, Date) and f"{normalised(heading)}s" == meant
-    )  # A start may be a time of day.
-    if meant == "note" or is_plain_word or (is_size(line) and "%" in heading):
+    # A column headed start may hold a time of day.
+    is_singular = isinstance(line, Date) and f"{normalised(heading)}s" == meant
+    if meant == "note" or is_singular or (is_size(line) and "%" in heading):
         return False
     cells = [value_of(cell) for cell in table.column(position) if text_of(cell)]
     return not cells or any(_could_be(line, cell) for cell in cells)

@@ -1,7 +1,6 @@
 """Reads a job from its row, and from the files that the row names."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,12 +25,12 @@ class JobReader:
     """The jobs that rows are laid over, by case-folded name."""
 
     def read(self, record: Record) -> Job | None:
-        if not record.holds("system") and record.is_total("job") and not self._earlier(record):
+        before = self._earlier(record)
+        if not record.holds("system") and record.is_total("job") and not before:
             record.warn_of_total("job")
             return None
         if not record.holds("job"):
             record.required(JobInputs.job)
-        before = self._earlier(record)
         if self.earlier and record.holds("job") and not before and not record.holds("system"):
             name = record.text("job")
             hint = did_you_mean(name, (job.name for job in self.earlier.values()))
@@ -45,11 +44,12 @@ class JobReader:
         return self._job(record, system, before if before and before.system is system else None)
 
     def _earlier(self, record: Record) -> Job | None:
-        with suppress(SizingError):
-            return (
-                self.earlier.get(JobInputs.job.read(record.text("job")).casefold()) if self.earlier else None
-            )
-        return None
+        if not self.earlier:
+            return None
+        try:
+            return self.earlier.get(JobInputs.job.read(record.text("job")).casefold())
+        except SizingError:
+            return None
 
     def _job(self, record: Record, system: System, before: Job | None) -> Job | None:
         values = _typed_values(record, system)
@@ -131,9 +131,8 @@ def _typed_values(record: Record, system: System) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for column in filter(record.holds, record.cells):
         if (line := lines.get(column)) is not None:
-            if (
-                value := record.read(line, is_volume=any(line is each for each in system.volumes))
-            ) is not None:
+            value = record.read(line, is_volume=any(line is volume for volume in system.volumes))
+            if value is not None:
                 values[column] = value
         elif column not in usable and not column.endswith("_unit"):
             record.warn(column, f"{system.name} jobs do not use {column}, so its value is not carried over")

@@ -22,9 +22,13 @@ WITHOUT_INPUTS = ("Summary", "To do", "Waves", FORECAST_SHEET, "Findings", CHECK
 ONLY_SHEETS = {Kind.SETTINGS: "Settings", Kind.CAPACITY: "Capacity", Kind.CHANGES: "Changes"}
 SHEETS_PROPERTY, CHARTS_PROPERTY = "xlfuncs sheets", "xlfuncs charts"
 OTHER_SHEETS = "A sheet was added or removed. Jobs on a new or copied sheet count only after xlfuncs build."
-# Text, sheet names, addresses and flags, which spreadsheets respell when they save.
+# The parts of a formula that spreadsheets respell when they save.
 _RESPELT = re.compile(
-    r""" "[^"]*" | ('[^']*'|\w+)! | \$?\b[A-Z]{1,3}\$?[0-9]+\b | (TRUE|FALSE)(\(\))? """, re.VERBOSE
+    r"""  (?P<text> "[^"]*" )
+        | (?P<sheet> '[^']*'! | \w+! )
+        | (?P<address> \$?\b[A-Z]{1,3}\$?[0-9]+\b )
+        | (?P<flag> (?:TRUE|FALSE) (?:\(\))? )""",
+    re.VERBOSE,
 )
 
 
@@ -64,7 +68,7 @@ def charts_of(book: Book) -> int:
     return int(charts) if isinstance(charts, int | float) else 0
 
 
-def about_book(path: Path, book: Book) -> list[str]:
+def sheet_count_warnings(path: Path, book: Book) -> list[str]:
     """The warning that the workbook's own Summary shows."""
     as_built = book.properties.get(SHEETS_PROPERTY, len(book.grids))
     return [] if as_built == len(book.grids) else [f"{path}: {OTHER_SHEETS}"]

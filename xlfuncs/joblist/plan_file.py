@@ -28,7 +28,7 @@ class PlanFile:
     records: list[Record] = field(default_factory=list)
     spaces: list[ReportedSpace] = field(default_factory=list)
     messages: Messages = field(default_factory=Messages)
-    generated: bool = False
+    is_ours: bool = False
     is_report: bool = False
 
 
@@ -36,13 +36,13 @@ def read_file(path: Path, encoding: str | None, *, fresh: bool = False) -> PlanF
     file = PlanFile(path)
     try:
         with open_book(path, encoding, partial(is_header, fresh=fresh)) as book:
-            file.generated = own_workbook.is_ours(book)
+            file.is_ours = own_workbook.is_ours(book)
             may_be_report = book.text and not _JOB_HEADER.search(book.text)
             if not (may_be_report and _read_as_report(file, book.text, path)):
                 for grid in book.grids:
                     _read_grid(file, book, grid, fresh)
             if file.tables or file.is_report:
-                _mention_the_rest(file, book)
+                _report_unread_content(file, book)
     except FileError as error:
         file.messages.problems += error.problems
         return file
@@ -67,17 +67,16 @@ def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
     own_workbook.check_format(grid, version)
     if version >= 2 and grid.sheet in own_workbook.WORKING_SHEETS:
         return
-    is_ours = own_workbook.fingerprint_property(grid.sheet) in book.properties
+    is_our_sheet = own_workbook.fingerprint_property(grid.sheet) in book.properties
+    lost_its_properties = version and not own_workbook.is_ours(book)
     # With no formulas to be had, every worked-out cell would look like an edit.
-    shows_edits = is_ours and not book.values_only
-    if (
-        is_ours or (version and not own_workbook.is_ours(book))
-    ) and grid.sheet in own_workbook.WITHOUT_INPUTS:
+    shows_edits = is_our_sheet and not book.values_only
+    if grid.sheet in own_workbook.WITHOUT_INPUTS and (is_our_sheet or lost_its_properties):
         messages.warnings += own_workbook.left_behind(book, grid, list(grid.rows)) if shows_edits else []
         return
     rows, again = tee(grid.rows)
     found = find_tables(replace(grid, rows=rows), messages, int(version), fresh=fresh)
-    if found and not is_ours and _is_spare_copy(found[0], book):
+    if found and not is_our_sheet and _is_copy_of_our_sheet(found[0], book):
         messages.warnings.append(f"{grid}: is a copy of the {found[0].kind}, so it is not read")
     elif found:
         file.tables += found
@@ -95,7 +94,7 @@ def _read_grid(file: PlanFile, book: Book, grid: Grid, fresh: bool) -> None:
             _read_as_report(file, as_text(chain(start, again)), str(grid))
 
 
-def _is_spare_copy(table: PlanTable, book: Book) -> bool:
+def _is_copy_of_our_sheet(table: PlanTable, book: Book) -> bool:
     """A copy of our Changes sheet would count each delivery twice. A renamed one is read."""
     original = own_workbook.ONLY_SHEETS.get(table.kind)
     return (
@@ -105,16 +104,15 @@ def _is_spare_copy(table: PlanTable, book: Book) -> bool:
     )
 
 
-def _mention_the_rest(file: PlanFile, book: Book) -> None:
-    """What a workbook holds besides the values that were read."""
+def _report_unread_content(file: PlanFile, book: Book) -> None:
     advice = "which cannot be read from this kind of workbook; save it as an ordinary .xlsx"
     file.messages.warnings += (
         f"{file.path}: has {doubt}, {advice} if any are in a table" for doubt in book.doubts
     )
     # Our own sheets have units in the formats of what they work out.
-    grave = file.messages.warnings if file.generated else file.messages.problems
-    grave += (f"{file.path}: has {unseen}, {advice}" for unseen in book.unseen)
-    file.messages.warnings += own_workbook.about_book(file.path, book)
+    complaints = file.messages.warnings if file.is_ours else file.messages.problems
+    complaints += (f"{file.path}: has {unseen}, {advice}" for unseen in book.unseen)
+    file.messages.warnings += own_workbook.sheet_count_warnings(file.path, book)
     charts = own_workbook.charts_of(book)
     file.messages.warnings += (
         f"{file.path}: its {kind} are not carried over"

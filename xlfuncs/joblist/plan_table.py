@@ -50,9 +50,9 @@ class PlanTable:
     has_formulas: bool = False
     units: dict[str, str] = field(default_factory=dict)
     """By column, the unit that a heading or a title gives to its bare numbers."""
-    doubts: dict[str, str] = field(default_factory=dict)
-    """By column, what to say at its first bare number. It is then in `doubted`."""
-    doubted: set[str] = field(default_factory=set)
+    unit_warnings: dict[str, str] = field(default_factory=dict)
+    """By column, what to say at its first bare number. It is then in `warned`."""
+    warned: set[str] = field(default_factory=set)
 
     @cached_property
     def headings(self) -> list[str]:

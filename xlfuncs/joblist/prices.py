@@ -1,7 +1,6 @@
 """What a price says beside its number, as in 420 EUR/TB a month."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,16 +9,16 @@ from xlfuncs.calc.units import GB, SIZES
 from xlfuncs.errors import SizingError
 from xlfuncs.plan.inputs import CapacityInputs
 
-_SIGNS = "[$€£¥]|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|INR|JPY|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR"
-_CURRENCY = re.compile(rf"^\s*+(?:{_SIGNS})|(?:{_SIGNS})\s*+$")
-_CODES = {"$": "USD AUD CAD HKD MXN NZD SGD", "€": "EUR", "£": "GBP", "¥": "JPY CNY"}
+_CURRENCIES = "[$€£¥]|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|INR|JPY|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR"
+_CURRENCY = re.compile(rf"^\s*+(?:{_CURRENCIES})|(?:{_CURRENCIES})\s*+$")
+_CODES_OF_SIGNS = {"$": "USD AUD CAD HKD MXN NZD SGD", "€": "EUR", "£": "GBP", "¥": "JPY CNY"}
 _PER = r"(?:/|\bper\b|\ban?\b)\s*+"
 _PER_SIZE = re.compile(rf"{_PER}([KMGTP]i?B)\b", re.IGNORECASE)
 _PER_PERIOD = re.compile(rf"(?:{_PER}|[ -])(mo|month|yr|year|annum)\b", re.IGNORECASE)
 _SIZES = {name.lower(): scale for name, scale in SIZES.items()}
 
 
-class Terms(NamedTuple):
+class PriceTerms(NamedTuple):
     """Each is empty where the text does not say."""
 
     rest: str
@@ -28,11 +27,10 @@ class Terms(NamedTuple):
     size: str
     period: str
 
-    def filled_from(self, others: Sequence["Terms"]) -> "Terms":
-        currency, size, period = (
-            next(filter(None, each), "") for each in [*zip(self, *others, strict=True)][1:]
+    def filled_from(self, other: "PriceTerms") -> "PriceTerms":
+        return PriceTerms(
+            self.rest, self.currency or other.currency, self.size or other.size, self.period or other.period
         )
-        return Terms(self.rest, currency, size, period)
 
     def scale(self, line: Number) -> Fraction:
         """What makes it the price of a GB, and of a month."""
@@ -42,16 +40,19 @@ class Terms(NamedTuple):
         return Fraction(GB, _SIZES[self.size.lower() or "gb"] * months)
 
 
-def price_terms(text: str) -> Terms:
-    found = []
-    for pattern in (_PER_SIZE, _PER_PERIOD, _CURRENCY):
-        match = pattern.search(text)
-        found.append(match[match.lastindex or 0].strip() if match else "")
-        text = pattern.sub("", text, count=1)
-    size, period, currency = found
-    return Terms(text.strip(), currency, size, period)
+def price_terms(text: str) -> PriceTerms:
+    size, text = _take(_PER_SIZE, text)
+    period, text = _take(_PER_PERIOD, text)
+    currency, text = _take(_CURRENCY, text)
+    return PriceTerms(text.strip(), currency, size, period)
+
+
+def _take(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
+    """The pattern's group, or its whole match if it has none, and the text without the match."""
+    match = pattern.search(text)
+    return (match[match.lastindex or 0].strip(), pattern.sub("", text, count=1)) if match else ("", text)
 
 
 def same_currency(one: str, other: str) -> bool:
-    codes = [set(_CODES.get(name, name.upper()).split()) for name in (one, other)]
+    codes = [set(_CODES_OF_SIGNS.get(name, name.upper()).split()) for name in (one, other)]
     return not codes[0].isdisjoint(codes[1])

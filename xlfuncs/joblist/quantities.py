@@ -89,18 +89,18 @@ class Quantity:
 
     def _with_the_columns_unit(self, cell: object) -> object:
         in_a_store = self.line.unit is Unit.ADDRESSES and self.table.kind is not Kind.JOBS
-        if in_a_store and self.column in self.table.doubts:
+        if in_a_store and self.column in self.table.unit_warnings:
             return cell  # A title's GB is not meant for addresses.
-        self._raise_the_columns_doubt()
+        self._warn_once_of_the_unit()
         unit = self.table.units.get(self.column)
         if not unit or isinstance(cell, bool) or not isinstance(cell, str | int | float):
             return cell
         return _with_unit(cell, unit)
 
-    def _raise_the_columns_doubt(self) -> None:
-        if self.column in self.table.doubts and self.column not in self.table.doubted:
-            self.table.doubted.add(self.column)
-            self.warn(self.column, self.table.doubts[self.column])
+    def _warn_once_of_the_unit(self) -> None:
+        if self.column in self.table.unit_warnings and self.column not in self.table.warned:
+            self.table.warned.add(self.column)
+            self.warn(self.column, self.table.unit_warnings[self.column])
 
     def _size(self, cell: object) -> float:
         line, beside, own = self.line, self.unit_beside, suffix_of(cell)
@@ -128,10 +128,10 @@ class Quantity:
         # Any other word in a format is taken for the name of a currency.
         if re.search(r"/|\b(per|k|m|mio|c|ct|cts|cents?|p|[kmgtp]i?b)\b", shown.rest, re.IGNORECASE):
             raise self.line.refusal(f"{quoted(cell)} {getattr(cell, 'label', '')}")
-        terms = typed.filled_from([shown, price_terms(self.table.units.get(self.column, ""))])
+        terms = typed.filled_from(shown).filled_from(price_terms(self.table.units.get(self.column, "")))
         self.currency, self.per_size = terms.currency, terms.size
         if not terms.size:
-            self._raise_the_columns_doubt()
+            self._warn_once_of_the_unit()
         price = self.notation.number(self.line, cell)
         scale = terms.scale(self.line)
         return float(Decimal(repr(price)) * scale.numerator / scale.denominator)

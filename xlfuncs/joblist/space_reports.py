@@ -15,6 +15,9 @@ from xlfuncs.plan.plan import Container
 from xlfuncs.plan.scanning import Space, SpaceReport, read_space_report
 from xlfuncs.plan.verdicts import METERED
 
+_MOST_HINTS = 20
+_MOST_NAMES_COMPARED = 2_000
+
 
 @dataclass(frozen=True)
 class ReportedSpace:
@@ -75,7 +78,7 @@ def lay_reports_over(
                 continue
             containers[key] = container = _with_space(container, reported, columns, messages)
             measured.add(key)
-    messages.warnings += islice(_unreported(containers, by_name), 20)
+    messages.warnings += islice(_unreported(containers, by_name), _MOST_HINTS)
     return measured
 
 
@@ -107,11 +110,17 @@ def _unreported(
     containers: Mapping[str, Container], by_name: Mapping[str, list[ReportedSpace]]
 ) -> Iterator[str]:
     """A container that is still unknown may be a reported one by another spelling, or a folder on a disk."""
-    spare = {rows[0].space.container: rows[0] for rows in by_name.values()} if by_name else {}
-    for key, container in containers.items() if spare else ():
+    names = [rows[0].space.container for rows in by_name.values()]
+    if not names:
+        return
+    for key, container in containers.items():
         if container.free is None and container.unit is Unit.BYTES and _disk_key(key) not in by_name:
-            disks = [name for name in spare if _disk_key(key).startswith(_disk_key(name) + "/")]
-            hint = f"; is it on {max(disks, key=len)}?" if disks else did_you_mean(key, islice(spare, 2000))
+            disks = [name for name in names if _disk_key(key).startswith(_disk_key(name) + "/")]
+            hint = (
+                f"; is it on {max(disks, key=len)}?"
+                if disks
+                else did_you_mean(key, names[:_MOST_NAMES_COMPARED])
+            )
             if hint:
                 yield f"no report of free space lists {quoted(container.name)}{hint}"
 

@@ -1,7 +1,7 @@
 """Finds a plan's tables in a grid, each by its header."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import cast
 
 from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.errors import FileError, quoted
@@ -10,7 +10,7 @@ from xlfuncs.files.tables.csv_file import HEADER_WITHIN
 from xlfuncs.files.tables.grid import Formula, Grid, Row, value_of
 from xlfuncs.joblist import own_tables
 from xlfuncs.joblist.columns import CAPACITY_COLUMNS, MOST_CONTAINERS, MOST_JOBS, vocabulary
-from xlfuncs.joblist.headings import Heading, match_columns, understood
+from xlfuncs.joblist.headings import Heading, match_columns, parse_heading
 from xlfuncs.joblist.plan_table import KEY_COLUMNS, Kind, Messages, PlanTable, text_of
 from xlfuncs.joblist.stray_cells import check_rows
 from xlfuncs.joblist.title_units import note_units_around
@@ -25,28 +25,43 @@ _NOT_SHOWN = "holds a LOGON command or a password, which is not shown; delete it
 
 
 def is_header(cells: list[object], *, fresh: bool = False) -> bool:
-    return _first_kind(cells, fresh) is not None
+    return _kind_of_first_header(cells, fresh) is not None
 
 
 def find_tables(
     grid: Grid, messages: Messages, book_format: int = 0, *, fresh: bool = False
 ) -> list[PlanTable]:
     """A `fresh` job list gives new figures for known jobs, and so needs no system column."""
+    tables, above = _split_at_headers(grid, messages, fresh)
+    titles: list[Row] = []
+    for table in tables:
+        own_tables.recognise(table, book_format)
+        match_columns(table, messages)
+        _require_keys(table, fresh)
+        if not table.own_format:
+            note_units_around(table, [*above, *titles])
+        titles = check_rows(table, messages)
+    return tables
+
+
+def _split_at_headers(grid: Grid, messages: Messages, fresh: bool) -> tuple[list[PlanTable], list[Row]]:
+    """The tables, and the rows above the first."""
     tables: list[PlanTable] = []
     above: list[Row] = []
     for count, row in enumerate(grid.rows):
         if not tables and count >= HEADER_WITHIN:
             break
-        texts: Any = (
-            row.cells
-            if grid.separator
-            else [each for each in map(value_of, row.cells) if isinstance(each, str)]
-        )
+        texts = _texts(row, grid)
         if holds_credentials(texts):
-            (messages.problems if tables else messages.warnings).append(
-                f"{grid}, row {row.number}: {_NOT_SHOWN}"
-            )
-        elif kind := _next_kind(row.cells, texts, fresh) if tables else _first_kind(row.cells, fresh):
+            complaints = messages.problems if tables else messages.warnings
+            complaints.append(f"{grid}, row {row.number}: {_NOT_SHOWN}")
+            continue
+        kind = (
+            _kind_of_later_header(row.cells, texts, fresh)
+            if tables
+            else _kind_of_first_header(row.cells, fresh)
+        )
+        if kind:
             if tables and any(parse_numeral(text_of(cell)) for cell in row.cells):
                 raise FileError(
                     f"{grid}, row {row.number}: a {kind} starts beside another table; move it below"
@@ -61,24 +76,22 @@ def find_tables(
             raise FileError(f"{grid}: has too many rows; a plan holds at most {limits}")
         else:
             tables[-1].rows.append(row)
-    titles: list[Row] = []
-    for table in tables:
-        own_tables.recognise(table, book_format)
-        match_columns(table, messages)
-        _require_keys(table, fresh)
-        if not table.own_format:
-            note_units_around(table, [*above, *titles])
-        titles = check_rows(table, messages)
-    return tables
+    return tables, above
+
+
+def _texts(row: Row, grid: Grid) -> list[str]:
+    if grid.separator:  # Every cell of a CSV file is text.
+        return cast(list[str], row.cells)
+    return [value for value in map(value_of, row.cells) if isinstance(value, str)]
 
 
 def _headings(cells: list[object]) -> list[Heading]:
     known = vocabulary()
     texts = (text_of(cell) for cell in cells[:_WIDEST_HEADER] if not isinstance(cell, Formula))
-    return [understood(text, known) for text in texts if text]
+    return [parse_heading(text, known) for text in texts if text]
 
 
-def _first_kind(cells: list[object], fresh: bool) -> Kind | None:
+def _kind_of_first_header(cells: list[object], fresh: bool) -> Kind | None:
     headings = _headings(cells)
     names = {heading.column for heading in headings}
     if kind := _kind_by_keys(names):
@@ -88,18 +101,18 @@ def _first_kind(cells: list[object], fresh: bool) -> Kind | None:
         return Kind.JOBS
     if names.issuperset(["container", "change"]):
         return Kind.CHANGES
-    if kind := _kind_of_part(headings, fresh):
+    if kind := _kind_of_partial_table(headings, fresh):
         return kind
     return Kind.CAPACITY if len(names.intersection(["container", *_CAPACITY_FIGURES])) >= 3 else None
 
 
-def _next_kind(cells: list[object], texts: list[str], fresh: bool) -> Kind | None:
+def _kind_of_later_header(cells: list[object], texts: list[str], fresh: bool) -> Kind | None:
     """Below a table, only a header that is spelled right starts another."""
     if _FIRST_KEYS.isdisjoint(map(str.lower, map(str.strip, texts))):
         return None
     headings = _headings(cells)
     names = (heading.column for heading in headings if not heading.is_misspelt)
-    return _kind_by_keys(names) or _kind_of_part(headings, fresh)
+    return _kind_by_keys(names) or _kind_of_partial_table(headings, fresh)
 
 
 def _kind_by_keys(names: Iterable[str | None]) -> Kind | None:
@@ -107,7 +120,7 @@ def _kind_by_keys(names: Iterable[str | None]) -> Kind | None:
     return next((kind for kind, keys in KEY_COLUMNS.items() if present.issuperset(keys)), None)
 
 
-def _kind_of_part(headings: list[Heading], fresh: bool) -> Kind | None:
+def _kind_of_partial_table(headings: list[Heading], fresh: bool) -> Kind | None:
     """A table that leaves a key column to another file: fresh figures, or prices beside a report."""
     names = {heading.column for heading in headings if not heading.is_misspelt}
     if "job" in names:

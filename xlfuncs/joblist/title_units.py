@@ -23,7 +23,7 @@ _ENDS_IN_A_SIZE = re.compile(r"(?:(?<![A-Za-z])(?i:[KMGTP]i?B)|(?<=[a-z])[KMGTP]
 def note_units_around(table: PlanTable, titles: Sequence[Row]) -> None:
     """A title's one unit is that of a capacity table's bare sizes. Anything less sure is only pointed out."""
     texts = [text for row in titles for text in map(text_of, row.cells) if text]
-    sizes = {_short(unit): text for text in texts for unit in _SIZES_IN.findall(text)}
+    sizes = {_symbol(unit): text for text in texts for unit in _SIZES_IN.findall(text)}
     counts = {unit: text for text in texts for unit in _COUNTS_IN.findall(text)}
     prices = {f"per {unit}": text for text in texts for unit in _PRICES_PER.findall(text)}
     neighbours = {unit: text for text in table.headings for unit in _ENDS_IN_A_SIZE.findall(text)}
@@ -32,18 +32,18 @@ def note_units_around(table: PlanTable, titles: Sequence[Row]) -> None:
             continue
         if line.unit is Unit.BYTES and table.kind is not Kind.JOBS and len(sizes) == 1:
             ((table.units[name], title),) = sizes.items()
-            table.doubts[name] = (
+            table.unit_warnings[name] = (
                 f"a bare number is read as {table.units[name]}, since a title says {quoted(title)}"
             )
         elif line.unit is Unit.BYTES and (hints := sizes or ({} if table.kind is Kind.JOBS else neighbours)):
-            table.doubts[name] = _doubt(name, "bytes", hints)
+            table.unit_warnings[name] = _warning(name, "bytes", hints)
         elif line.unit in (Unit.ROWS, Unit.ADDRESSES) and counts:
-            table.doubts[name] = _doubt(name, line.unit, counts)
+            table.unit_warnings[name] = _warning(name, line.unit, counts)
         elif line.unit is Unit.MONEY and prices:
-            table.doubts[name] = _doubt(name, "per GB", prices)
+            table.unit_warnings[name] = _warning(name, "per GB", prices)
 
 
-def _doubt(column: str, read_as: str, hints: dict[str, str]) -> str:
+def _warning(column: str, read_as: str, hints: dict[str, str]) -> str:
     unit, text = next(iter(hints.items()))
     return (
         f"a bare number is read as {read_as}, but {quoted(text)} suggests {unit}; "
@@ -51,5 +51,5 @@ def _doubt(column: str, read_as: str, hints: dict[str, str]) -> str:
     )
 
 
-def _short(unit: str) -> str:
+def _symbol(unit: str) -> str:
     return f"{unit[0].upper()}{'i' if unit[1:].lower() == 'ib' else ''}B"

@@ -36,12 +36,12 @@ def find_copies(paths: Sequence[Path]) -> dict[Path, Path]:
     return copies
 
 
-def find_twins(paths: Iterable[Path]) -> dict[Path, Path]:
+def find_identical(paths: Iterable[Path]) -> dict[Path, Path]:
     """Each small file with the same content as an earlier one. Both may be real, so neither is dropped."""
     first: dict[bytes, Path] = {}
     small = (path for path in paths if 0 < path.stat().st_size <= BLOCK)
     pairs = ((path, first.setdefault(sha256(path.read_bytes()).digest(), path)) for path in small)
-    return {path: twin for path, twin in pairs if path != twin}
+    return {path: earlier for path, earlier in pairs if path != earlier}
 
 
 def _places_of_original(path: Path) -> Iterator[tuple[Path, str]]:

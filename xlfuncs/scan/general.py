@@ -80,12 +80,11 @@ class GeneralScanner(Scanner):
 
     def _other(self, file: Scanned) -> None:
         if file.kind == "script":
-            file.left_out, reason = "a script with no load", "is a script with no load that we can size"
+            file.left_out = "a script with no load"
+            reason = "is a script with no load that we can size"
         elif file.path.suffix.lower() in _WORKBOOKS:
-            file.left_out, reason = (
-                "a workbook",
-                "is a workbook, which xlfuncs size reads and the scan does not",
-            )
+            file.left_out = "a workbook"
+            reason = "is a workbook, which xlfuncs size reads and the scan does not"
         else:
             file.left_out = "not recognised"
             reason = why_not_lines(head(file.path)) or "holds no load script, DDL, query or delimited data"
@@ -95,7 +94,6 @@ class GeneralScanner(Scanner):
 
 def title_of(file: Scanned) -> str:
     """A file is called a vendor's only on evidence."""
-    own = file.owner.titles if file.owner else {}
-    return ({**GeneralScanner.titles, **own} if file.evidence else {**own, **GeneralScanner.titles})[
-        file.kind
-    ]
+    general, vendors = GeneralScanner.titles, file.owner.titles if file.owner else {}
+    titles = {**general, **vendors} if file.evidence else {**vendors, **general}
+    return titles[file.kind]

@@ -44,9 +44,8 @@ def sample_of(path: Path, encoding: str | None) -> Sample:
     if records and all(record.endswith(b"|") for record in records):
         return Sample(path, start, "", "data")
     opening = opening_of(start)[:_OPENING_CHARACTERS]
-    is_code = any(map(_STARTS_AS_CODE.match, (opening, _without_remarks(opening)))) or _are_statements(
-        records
-    )
+    starts_as_code = any(map(_STARTS_AS_CODE.match, (opening, _without_remarks(opening))))
+    is_code = starts_as_code or _are_statements(records)
     # One row's text may read as SQL, so what looks like data must be code from its first line.
     is_data = not is_code and _are_delimited(records) and not why_not_lines(start)
     size = path.stat().st_size

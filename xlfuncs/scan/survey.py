@@ -9,7 +9,7 @@ from xlfuncs.errors import FileError
 from xlfuncs.files.stream import Progress
 from xlfuncs.files.text import SCRIPT_LIMIT, over_the_limit
 from xlfuncs.plan.scanning import Claim, Evidence, Scan, Scanned, Scanner
-from xlfuncs.scan.copies import find_copies, find_twins
+from xlfuncs.scan.copies import find_copies, find_identical
 from xlfuncs.scan.general import GeneralScanner
 from xlfuncs.scan.sampling import is_oversized_code, sample_of
 
@@ -40,21 +40,19 @@ def survey(
 def _mark_copies(scan: Scan, copies: Mapping[Path, Path]) -> None:
     scan.jobs = [job for job in scan.jobs if job.source not in copies]
     used = scan.used
-    twins = find_twins(dict.fromkeys(job.source for job in scan.jobs))
+    identical = find_identical(dict.fromkeys(job.source for job in scan.jobs))
     for file in scan.files:
         if file.path in copies and file.path not in used:
             file.left_out = "a copy of another file"
             file.warnings.append(
                 f"by its name it is a copy of {copies[file.path].as_posix()}, and is not used"
             )
-        elif file.path in twins:
-            file.warnings.append(f"it is the same as {twins[file.path].as_posix()}, and both are drafted")
+        elif file.path in identical:
+            file.warnings.append(f"it is the same as {identical[file.path].as_posix()}, and both are drafted")
     for job in scan.jobs:
-        if job.source in twins:
-            job.advice += (
-                f" Its file is the same as {twins[job.source].name}: delete this row if it is a copy."
-            )
-            job.advice = job.advice.strip()
+        if job.source in identical:
+            advice = f"Its file is the same as {identical[job.source].name}: delete this row if it is a copy."
+            job.advice = f"{job.advice} {advice}".strip()
 
 
 class _Survey:

@@ -44,13 +44,13 @@ def tally(scan: Scan, jobs: dict[str, FoundJob]) -> Tally:
         if cell and column.endswith("container")
     }
     return Tally(
-        dict(Counter(job.system for job in scan.jobs)),
-        left_out,
-        to_type,
-        [
+        drafted=dict(Counter(job.system for job in scan.jobs)),
+        left_out=left_out,
+        to_type=to_type,
+        without_container=[
             name
             for name, job in jobs.items()
             if not job.cells.get("container") and "container" not in job.unknown
         ],
-        [name for key, name in containers.items() if key not in reported],
+        without_free=[name for key, name in containers.items() if key not in reported],
     )

@@ -12,15 +12,18 @@ from xlfuncs.files.shell.remarks import Lines
 
 REDIRECT = re.compile(r"""(?<![\^<>])(?<!\s2)>>?[ \t]*+(?P<file>"[^"]*+"|[^\s"<>|;&=][^\s<>|;&]*+)""")
 _UNKNOWN_TEXT = "$(output of a command)"
-_I = re.IGNORECASE
 _TEE = re.compile(r"""\btee(?:[ \t]++-\S++)*+[ \t]++(?P<file>"[^"]*+"|[^\s<>|;&]++)""")
 _COMMAND = re.compile(r"""#.*+|(?:"[^"]*+"|'[^']*+'|[<>]&|(?<!\s)#|[^;&|#]|(?<!\|)\|(?!\|))++""")
-_KEYWORD = re.compile(r"[\s@!{}()]*+(?:(if|then|elif|else|fi|while|until|do|done)(?![\w=]))?\s*+", _I)
-_GOVERNS_NEXT_LINE = re.compile(r"(?:&&|\|\|)[\s\\{(]*+$|^\s*+(?:if|for|\)\s*+else)\b.*\(\s*+$", _I)
-_PRINTS = re.compile(r"(?:echo|printf?|cat|date|type)\b", _I)
+_KEYWORD = re.compile(
+    r"[\s@!{}()]*+(?:(if|then|elif|else|fi|while|until|do|done)(?![\w=]))?\s*+", re.IGNORECASE
+)
+_GOVERNS_NEXT_LINE = re.compile(
+    r"(?:&&|\|\|)[\s\\{(]*+$|^\s*+(?:if|for|\)\s*+else)\b.*\(\s*+$", re.IGNORECASE
+)
+_PRINTS = re.compile(r"(?:echo|printf?|cat|date|type)\b", re.IGNORECASE)
 _SILENT = re.compile(
     r"[#\[<>]|\w++=|(?:cd|chmod|del|errorlevel|exit|export|local|mkdir|rm|set|sleep|test|touch|typeset)\s",
-    _I,
+    re.IGNORECASE,
 )
 
 

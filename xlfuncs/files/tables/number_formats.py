@@ -33,6 +33,5 @@ def label_and_divisor(number_format: str) -> tuple[str, float]:
         return "%", _PERCENT
     literals = "".join(_LITERAL.findall(section)).replace("\\", "")
     commas = re.search(r"[0#](,+)(?![,0#?])", codes)
-    return " ".join(re.findall(r"[^\W\d]+|[%/$€£¥]", literals)).strip("/ "), 1000 ** len(
-        commas[1] if commas else ""
-    )
+    label = " ".join(re.findall(r"[^\W\d]+|[%/$€£¥]", literals)).strip("/ ")
+    return label, 1000 ** len(commas[1]) if commas else 1
