@@ -79,6 +79,7 @@ def test_a_bad_setting(tmp_path, settings, words):
         ("a.csv", HEADER + "a,multiload,1,500,120,,\n", "has 7 fields, but the header has 6"),
         ("a.csv", HEADER + "a,multiload,900,000,120\n", "row 2: 900,000 is two fields"),
         ("a.csv", "container,free,reserve,note\nx,1,500,000\n", "row 2: 500,000 is two fields"),
+        ("a.csv", "container,date,change,note\nx,2027-01-01,-5,000 GB\n", "row 2: -5,000 GB is two fields"),
         ("a.csv", "Name,Tool,Count,Width\nb,MultiLoad,5,9\n" + HEADER, "row 2: 'b' stands above the header"),
         ("a.csv", HEADER + "a,multiload,1,1,,\nb,multiload,15000,12", "row 3: stops after 4 of 6 fields"),
         ("a.csv", HEADER + 'a,multiload,1,1,,"open\nb,multiload,1,1,,\n', "row 2: a quote opens here"),

@@ -88,6 +88,13 @@ def test_a_code_with_a_leading_zero_is_no_split_number(tmp_path):
     assert (job.inputs["rows"], job.note) == (100, "030 Berlin")
 
 
+@pytest.mark.parametrize("row_end", ["", ","])
+def test_a_quoted_number_is_no_split_number(tmp_path, row_end):
+    text = f'job,system,using_bytes,rows,error_rate\na,multiload,62,"60,000",0.01{row_end}\n'
+    (job,) = read_plan(saved(tmp_path, text)).jobs
+    assert (job.inputs["rows"], job.inputs["error_rate"]) == (60_000, 0.01)
+
+
 def test_encoding_overrides(cli, tmp_path):
     path = saved(tmp_path, "job,system,rows,using_bytes\nЩдж,multiload,1,1\n".encode("cp1251"))
     assert "Щдж" in cli("size", path, "--encoding", "cp1251").out

@@ -5,14 +5,15 @@ A stray separator moves every later value into the wrong column, where it may we
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from xlfuncs.calc.inputs import Number, is_blank
 from xlfuncs.files.tables.grid import Row
 from xlfuncs.joblist.columns import vocabulary
 from xlfuncs.joblist.plan_table import PlanTable
 
-_THOUSANDS = re.compile(r"\d{1,3},\d{3}\b.*")
+_FIRST_DIGITS = re.compile(r"-?\d{1,3}")
+_THREE_DIGITS = re.compile(r"\d{3}\b")
 
 
 def miscounted_rows(table: PlanTable) -> Iterator[str]:
@@ -20,7 +21,7 @@ def miscounted_rows(table: PlanTable) -> Iterator[str]:
     if not separator or not table.rows:
         return
     all_trail = all(len(row.cells) == width + 1 for row in table.rows) and not all(
-        separator == "," and _may_split_a_number(row) for row in table.rows
+        separator == "," and any(starmap(_may_be_one_number, pairwise(row.cells))) for row in table.rows
     )
     number_columns = _number_columns(table) if separator == "," else []
     for row in table.rows:
@@ -49,14 +50,13 @@ def _number_columns(table: PlanTable) -> list[int]:
 
 
 def _split_number(row: Row, number_columns: list[int]) -> str:
-    """An unquoted 1,050 shows by its leading zero. A code may have one too, so there it takes 000."""
+    """An unquoted 1,050 shows by its leading zero. Before a column of codes, only 000 is sure."""
     for at in number_columns:
-        pair = f"{row.cell(at)},{row.cell(at + 1)}"
-        zeros = r"0\d\d" if at + 1 in number_columns else "000"
-        if str(row.cell(at + 1)).startswith("0") and re.fullmatch(rf"\d{{1,3}},{zeros}\b.*", pair):
-            return pair
+        left, right = str(row.cell(at)), str(row.cell(at + 1))
+        if right.startswith("0" if at + 1 in number_columns else "000") and _may_be_one_number(left, right):
+            return f"{left},{right}"
     return ""
 
 
-def _may_split_a_number(row: Row) -> bool:
-    return any(_THOUSANDS.fullmatch(f"{left},{right}") for left, right in pairwise(row.cells))
+def _may_be_one_number(left: object, right: object) -> bool:
+    return bool(_FIRST_DIGITS.fullmatch(str(left)) and _THREE_DIGITS.match(str(right)))
