@@ -28,6 +28,9 @@ def read(folder, capacity="", jobs=JOBS):
         ("free (G)", "4", "free", 2**32),
         ("free (GB)", "2 TB", "free", 2e12),
         ("free (GB)", "metered", "free", "metered"),
+        ("free", " (5,000,000,000)", "free", -5e9),
+        ("free (GB)", "(40.5)", "free", -40.5e9),
+        ("free;Unit", "(2);TB", "free", -2e12),
         ("free;Unit", "2;TB", "free", 2e12),
         ("free;skew %", "1 TB;20", "skew", 1.25),
         ("free;lead weeks", "1 TB;6", "lead_days", 42),
@@ -55,6 +58,7 @@ def test_in_a_capacity_table(tmp_path, heading, cell, column, value):
         ("rows,kept_row_bytes_kb", "1,5", "kept_row_bytes", 5000),
         ("rows,error_rate (%)", "1,2", "error_rate", 0.02),
         ("rows,minutes", "1,2 hours", "minutes", 120),
+        ("rows,monthly_growth", "1,(2%)", "monthly_growth", -0.02),
         ("rows,keep_months", "1,13", "keep_days", 395.6875),
     ],
 )
@@ -100,6 +104,8 @@ def test_a_title_that_is_only_pointed_out(tmp_path, capacity, jobs, words):
     ("capacity", "words"),
     [
         ("container,free\nDW,500 G\n", "the units are B, KB"),
+        ("container,free\nDW,(2 TB)\n", r"not '\(2 TB\)'"),
+        ("container,free,lead_days\nDW,2 TB,(5)\n", r"not '\(5\)'"),
         ("container,free (blocks)\nDW,500\n", "did you mean free?"),
         ("container,free (GB),free (TB)\nDW,1,1\n", "two free columns"),
         ("container,free,buy_price\nDW,1 TB,5 EUR/month\n", "is paid once"),

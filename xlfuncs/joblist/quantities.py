@@ -21,6 +21,8 @@ from xlfuncs.plan.inputs import CapacityInputs
 
 # What a letter stands for in a format that divides by thousands, such as 0.0,,"M".
 _THOUSANDS = MAGNITUDES | {"g": 10**9, "b": 10**9, "t": 10**12, "p": 10**15}
+# As an accounting format saves a negative number. A typed (2 TB) may only mean that it is not yet sure.
+_IN_BRACKETS = re.compile(r"\((?P<number>\d[\d.,'\s]*%?)\)")
 
 
 @dataclass
@@ -45,6 +47,8 @@ class Quantity:
             return self._price(cell)
         if isinstance(cell, Labelled):
             cell = self._as_shown(cell)
+        if isinstance(cell, str) and line.least < 0 and (negative := _IN_BRACKETS.fullmatch(cell.strip())):
+            cell = f"-{negative['number']}"
         if not isinstance(cell, Percent) and not suffix_of(cell) and not self.unit_beside:
             cell = self._with_the_columns_unit(cell)
         if is_size(line):
