@@ -205,6 +205,14 @@ def test_a_users_own_workbook(tmp_path, clean, name):
     assert ["sheet Sheet: holds no job" in warning for warning in plan.warnings] == [True]
 
 
+def test_a_line_of_dashes_in_a_workbook(tmp_path, clean):
+    book = openpyxl.Workbook()
+    for row in (HEADER, ["---", None, "-"], *ROWS):
+        book.active.append(row)
+    book.save(tmp_path / "mine.xlsx")
+    assert jobs_of(tmp_path) == clean
+
+
 def test_wildcards_are_expanded_as_windows_shells_do_not(tmp_path, clean):
     saved(tmp_path, as_text())
     assert jobs_of(tmp_path / "*.csv") == clean

@@ -7,7 +7,7 @@ from xlfuncs.calc.numerals import parse_numeral
 from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.secrets import holds_credentials
 from xlfuncs.files.tables.csv_file import HEADER_WITHIN
-from xlfuncs.files.tables.grid import Formula, Grid, Row, value_of
+from xlfuncs.files.tables.grid import RULE, Formula, Grid, Row, value_of
 from xlfuncs.joblist import own_tables
 from xlfuncs.joblist.columns import CAPACITY_COLUMNS, MOST_CONTAINERS, MOST_JOBS, vocabulary
 from xlfuncs.joblist.headings import Heading, match_columns, parse_heading
@@ -74,7 +74,7 @@ def _split_at_headers(grid: Grid, messages: Messages, fresh: bool) -> tuple[list
         elif count > _MOST_ROWS * (_SOURCES_OF_A_JOB if tables[-1].kind is Kind.SOURCES else 1):
             limits = f"{MOST_JOBS:,} jobs and {MOST_CONTAINERS:,} containers"
             raise FileError(f"{grid}: has too many rows; a plan holds at most {limits}")
-        else:
+        elif not _is_rule(row, texts):
             tables[-1].rows.append(row)
     return tables, above
 
@@ -83,6 +83,11 @@ def _texts(row: Row, grid: Grid) -> list[str]:
     if grid.separator:  # Every cell of a CSV file is text.
         return cast(list[str], row.cells)
     return [value for value in map(value_of, row.cells) if isinstance(value, str)]
+
+
+def _is_rule(row: Row, texts: list[str]) -> bool:
+    is_drawn = RULE.fullmatch("".join(texts))
+    return bool(is_drawn) and all(isinstance(cell, str | None) for cell in row.cells)
 
 
 def _headings(cells: list[object]) -> list[Heading]:

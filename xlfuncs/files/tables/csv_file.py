@@ -9,10 +9,9 @@ from itertools import islice
 from pathlib import Path
 
 from xlfuncs.errors import FileError
-from xlfuncs.files.tables.grid import Grid, Row
+from xlfuncs.files.tables.grid import RULE, Grid, Row
 
 HEADER_WITHIN = 100
-_RULE = re.compile(r"[-=:+\s]*|```\w*")
 _SEPARATORS = ",;\t|"
 # A draft guards such text from Excel with an apostrophe.
 FORMULA_MARKS = ("=", "+", "-", "@")
@@ -52,8 +51,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
                 raise FileError(
                     f"{path}, row {number}: a quote opens here and never closes; is the file cut off?"
                 )
-            # A printed or pasted table has a rule under its header, and may stand between ``` fences.
-            if not _RULE.fullmatch("".join(cells)):
+            if not RULE.fullmatch("".join(cells)):
                 yield Row(number, [cell[1:] if cell.startswith(_GUARDED) else cell for cell in cells])
     except csv.Error as error:
         raise FileError(f"{path}, row {number + 1}: is not CSV that can be read ({error})") from error

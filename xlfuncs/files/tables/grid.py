@@ -1,5 +1,6 @@
 """Rows of cells, from a CSV file or from a sheet, with what a sheet knows beyond the value."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlfuncs.errors import FileError
+
+RULE = re.compile(r"[-=:+\s]*|```\w*")
+"""A row that only draws a line: a pasted table has one under its header, and may stand between fences."""
 
 
 class Percent(float):
