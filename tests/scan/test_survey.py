@@ -64,6 +64,11 @@ def test_data_that_reads_like_a_script(scan, text):
     assert scan({"file": text})[0]["file"]["kind"] == "data"
 
 
+@pytest.mark.parametrize("header", ["Job,System,rows", "container,free,used", "container,date,change"])
+def test_a_table_of_a_plan_is_no_data_to_load(scan, header):
+    assert list(scan({"a.csv": f"{header}\na,b,c\n"})[1]["left_out"]) == ["a table of a plan"]
+
+
 @pytest.mark.parametrize(
     ("files", "drafted"),
     [

@@ -9,12 +9,12 @@ from xlfuncs.files.delimited import measure_file
 from xlfuncs.files.stream import head, why_not_lines
 from xlfuncs.files.tables.limits import LARGEST_TEXT
 from xlfuncs.files.text import read_text
+from xlfuncs.joblist.plan_table import KEY_COLUMNS
 from xlfuncs.joblist.space_reports import report_in
 from xlfuncs.plan.scanning import Claim, Evidence, Sample, Scanned, Scanner, Section
 from xlfuncs.scan.sampling import opening_of
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_PLAN_HEADINGS = ({b"job", b"system"}, {b"container", b"free"}, {b"setting", b"value"})
 
 
 class GeneralScanner(Scanner):
@@ -70,8 +70,8 @@ class GeneralScanner(Scanner):
 
     def _data(self, file: Scanned) -> None:
         file.facts = measure_file(file.path, self.scan.report)._asdict()
-        headings = set(re.findall(rb"\w+", head(file.path).partition(b"\n")[0].lower()))
-        if any(needed <= headings for needed in _PLAN_HEADINGS):
+        headings = set(re.findall(r"\w+", opening_of(head(file.path)).partition("\n")[0].lower()))
+        if any(map(headings.issuperset, KEY_COLUMNS.values())):
             file.left_out = "a table of a plan"
             file.warnings.append("it looks like a table of a plan, which xlfuncs size reads")
         else:
