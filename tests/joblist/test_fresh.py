@@ -67,6 +67,7 @@ def test_a_whole_new_job(fresh):
     ("text", "words"),
     [
         ("job,rows\ndoc,1\n", "the plan has no job 'doc'; did you mean docs?"),
+        ("job,rows\n,1\n", r"job is required.*\Z"),
         ("job,system,rows\nnew,multiload,1\n", "using_bytes is required"),
         ("job,rows\ndocs,1\ndocs,2\n", "two jobs are named"),
         ("job,every_days\ndocs,once\n", "keep_days"),

@@ -31,11 +31,11 @@ class JobReader:
             return None
         if not record.holds("job"):
             record.required(JobInputs.job)
-        if self.earlier and record.holds("job") and not before and not record.holds("system"):
-            name = record.text("job")
-            hint = did_you_mean(name, (job.name for job in self.earlier.values()))
-            advice = hint or "; a new job needs its system and every required input"
-            record.refuse("job", f"the plan has no job {quoted(name)}{advice}")
+        if self.earlier and not before and not record.holds("system"):
+            if name := record.text("job"):
+                hint = did_you_mean(name, (job.name for job in self.earlier.values()))
+                advice = hint or "; a new job needs its system and every required input"
+                record.refuse("job", f"the plan has no job {quoted(name)}{advice}")
             return None
         if not (system := _system(record, before)):
             for line in JOB_COLUMNS.values():
