@@ -1,6 +1,6 @@
 """The columns that give a plan its dates, growth and purchases."""
 
-from dataclasses import replace
+from copy import copy
 
 import pytest
 
@@ -131,7 +131,8 @@ def test_a_system_by_another_name_whose_files_settle_general_columns(tmp_path, m
         settled = {"rows": typed["wave"], "container": "From file", "every_days": "weekly", "replaces": True}
         return [Origin(column, value, "declared", "a.txt") for column, value in settled.items()]
 
-    system = replace(SYSTEMS["multiload"], name="mine", other_names=("alias",), read_files=read_files)
+    system = copy(SYSTEMS["multiload"])
+    vars(system).update(name="mine", other_names=("alias",), read_files=read_files)
     monkeypatch.setitem(SYSTEMS, "mine", system)
     row = {"job": "a", "system": "Alias", "using_bytes": 1, "script": "a.txt", "wave": 3, "every_days": 2}
     (job,) = plan_with(tmp_path, row).jobs
