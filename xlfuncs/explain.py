@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Operation, Value
+from xlfuncs.calc.expression import Value
 from xlfuncs.calc.function import Function
 from xlfuncs.calc.inputs import Input, is_blank
 from xlfuncs.calc.model import Constant, Line, Step
@@ -55,7 +55,7 @@ def explain(function: Function, values: Sequence[object]) -> list[Working]:
 
 
 def workings(function: Function, values: Sequence[object]) -> dict[Line, Working]:
-    given = _given(function, values)
+    given = read_arguments(function, values)
     typed = {line for line, value in zip(given, values, strict=True) if not is_blank(value)}
     evaluation = Evaluation(given)
 
@@ -77,38 +77,6 @@ def workings(function: Function, values: Sequence[object]) -> dict[Line, Working
     return {line: row(line) for line in (*given, *others)}
 
 
-def lines_used(function: Function, values: Sequence[object]) -> set[Line]:
-    """What this call's answer rests on: not the branches that it skips, nor what it multiplies by 0."""
-    given = _given(function, values)
-    if function.step is None:
-        return set(given)
-    evaluation = Evaluation(given)
-    used: set[Line] = set()
-
-    def visit(expr: Expr) -> None:
-        if isinstance(expr, Operation):
-            for operand in _deciding_operands(expr, evaluation):
-                visit(operand)
-        elif isinstance(expr, Line) and expr not in used:
-            used.add(expr)
-            if isinstance(expr, Step):
-                visit(expr.formula)
-
-    visit(function.step)
-    return used
-
-
-def _deciding_operands(operation: Operation, evaluation: Evaluation) -> Sequence[Expr]:
-    operands = operation.operands
-    if operation.name == "IF":
-        return operands[0], operands[1 if evaluation[operands[0]] else 2]
-    if operation.name == "CHOOSE":
-        return operands[0], operands[int(evaluation[operands[0]])]
-    if operation.name == "*":
-        return [operand for operand in operands if evaluation[operand] == 0] or operands
-    return operands
-
-
-def _given(function: Function, values: Sequence[object]) -> dict[Input, Value | None]:
+def read_arguments(function: Function, values: Sequence[object]) -> dict[Input, Value | None]:
     pairs = zip(function.arguments, values, strict=True)
     return {argument.input: argument.read(value) for argument, value in pairs}

@@ -57,6 +57,7 @@ def test_piped_output_is_plain_and_whole(capsys, monkeypatch):
         (["COLD_PREALLOC", 150, 10], "3,000 addresses"),
         (["DAYS_TO_FULL", "10 TB", "100 GB"], "101 days"),
         (["SPACE_COST", "10 TB", "0.42005"], "4,200.5"),
+        (["COLD_NEW_STORES", 20_000_000, 16_000_000], "2 (New stores)"),
         (["STAGING_NEEDED", 0, 0], "FALSE"),
         (["FORMAT_BYTES", 84], "84 B"),
     ],
@@ -71,10 +72,27 @@ def test_explain_gives_the_answer_first_and_only_what_it_rests_on(cli):
     text = cli("calc", *call).out
     # 200,000 of work table, 300,000 of journal, and twice 574 + 13 * 847 of log.
     assert text.startswith("MLOAD_PERM_BYTES = 523,170 bytes (523.2 KB)\n")
-    for used in ("kept with DS", "NUSI changes = 0 bytes", "nusis = 0, by default", "Our assumption: A part"):
+    for used in (
+        "kept with DS",
+        "dml_per_row = 1, by default",
+        "200000+300000+0+0+23170",
+        "Our assumption: A part",
+    ):
         assert used in text
-    for unused in ("kept with SN", "Overhead of an index change", "\nminutes = "):
+    for unused in ("kept with SN", "Overhead of an index change", "\nminutes = ", "NUSI changes ="):
         assert unused not in text
     assert "This call does not use minutes." in text
     number = re.search(r"Work table = 200,000 bytes \(200.0 KB\) (\[\d\])", text)[1]
     assert re.search(rf"^{re.escape(number)} Teradata .*Estimating Space", text, re.MULTILINE)
+
+
+def test_explain_shows_a_step_that_a_typed_value_makes_0(cli):
+    text = cli("calc", "MLOAD_PERM_BYTES", 1000, 62, "nusis=0", "--explain").out
+    assert ("NUSI changes = 0 bytes" in text, "Journal = " in text) == (True, False)
+
+
+def test_explain_fits_the_terminal_and_cuts_a_skipped_branch(cli, terminal):
+    terminal(60)
+    text = cli("calc", "PG_BTREE_BYTES", 1_000_000, 4, "--explain").out
+    assert "IF(keys<rows, ..., " in " ".join(text.split())
+    assert max(map(len, text.splitlines())) < 60

@@ -89,12 +89,14 @@ def _print_styled(cells: list[list[str]], widths: list[int], right: list[bool]) 
 
 
 def _print_records(cells: list[list[str]]) -> None:
-    """For a terminal too narrow for the columns: each row as a list."""
-    header, *rows = cells
-    for row in rows:
-        for position, (title, cell) in enumerate(zip(header, row, strict=True)):
-            if cell:
-                print_paragraph(f"{title}: {cell}" if title else cell, _GAP if position else "")
+    """For a terminal too narrow for the columns: each row as a paragraph."""
+    (_, *titles), *rows = cells
+    for name, *row in rows:
+        print_paragraph(name)
+        pairs = zip(titles, row, strict=True)
+        print_paragraph(
+            "; ".join(f"{title}: {cell}" if title else cell for title, cell in pairs if cell), _GAP
+        )
 
 
 def _width(text: str) -> int:
