@@ -33,6 +33,12 @@ def test_a_format_1_workbook_is_updated_and_compared(cli, tmp_path):
     assert [each["input"] for each in answer["inputs"]] == ["free", "lead_days"]
 
 
+def test_a_further_file_may_change_a_job(cli, plan, tmp_path):
+    ending = table(tmp_path, "job,ends", "feed,2027-11-30")
+    # December then needs 24 TB in place of 28.
+    assert cli("compare", plan, plan, "--new-with", ending).out.startswith("The total cost falls by 1,600.00")
+
+
 def test_two_options_on_one_day(cli, plan, tmp_path):
     extra = table(tmp_path, "job,system,container,temporary_bytes", "sort,other,DW,2 TB")
     page = tmp_path / "page.xlsx"

@@ -9,7 +9,7 @@ from xlfuncs.cli.json_output import add_json, print_json
 from xlfuncs.cli.options import add_output, add_settings
 from xlfuncs.cli.terminal import complain, print_paragraph, print_table, progress_bar, visible
 from xlfuncs.joblist.updating import refuse_to_replace_an_input
-from xlfuncs.joblist.whole_plan import read_paths
+from xlfuncs.joblist.whole_plan import read_fresh, read_paths
 from xlfuncs.plan.next_month import wording
 from xlfuncs.plan.next_month.comparing import compare_plans
 from xlfuncs.plan.next_month.results import MONTHS_GONE, Comparison
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             default=[],
             type=Path,
             metavar="FILE",
-            help=f"a further file of the {name} plan; may be repeated",
+            help=f"a file that adds to the {name} plan or replaces its figures; may be repeated",
         )
     parser.add_argument("--encoding", help="of text files, if not UTF-8, UTF-16 or Windows-1252")
     add_settings(parser)
@@ -41,10 +41,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     sizings = []
     with progress_bar() as progress:
-        for paths in ([args.old, *args.old_with], [args.new, *args.new_with]):
-            plan = read_paths(paths, args.encoding, progress)
+        for path, further in ((args.old, args.old_with), (args.new, args.new_with)):
+            plan = read_paths([path], args.encoding, progress)
+            if further:
+                plan = read_fresh(plan, further, args.encoding, progress).plan
             if args.output:
-                refuse_to_replace_an_input(args.output, paths, plan)
+                refuse_to_replace_an_input(args.output, [path, *further], plan)
             sizings.append(size_plan(plan, **dict(args.settings)))
         progress("Comparing", 0, 1)
         old, new = sizings

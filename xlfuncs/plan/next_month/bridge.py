@@ -27,13 +27,13 @@ class Bridge:
         self.days = day - first_day(old.plan)
         self._share_days = day <= last
         self.expected_use = expected_use(old.plan, day) if day <= last + 1 else {}
-        self._moved = (
+        self.moved = (
             moved_on(old.plan, day, self.expected_use)
             if self._share_days
             else replace(old.plan, jobs=moved_jobs(old.plan, day))
         )
-        self.jobs = job_differences(old.plan.jobs, self._moved.jobs, new.plan.jobs, self.days)
-        self.capacity = CapacityChange(old, self._moved, new.plan, self.expected_use)
+        self.jobs = job_differences(old.plan.jobs, self.moved.jobs, new.plan.jobs, self.days)
+        self.capacity = CapacityChange(old, self.moved, new.plan, self.expected_use)
         self.inputs = tuple(
             each
             for each in (*self.capacity.differences(), *setting_differences(old.plan, new.plan))
@@ -69,14 +69,14 @@ class Bridge:
     def _plan_after(self, cause: str) -> Plan:
         applied = CAUSES[: CAUSES.index(cause) + 1]
         return replace(
-            self._moved,
+            self.moved,
             jobs=self._jobs_after(applied),
             containers=self.capacity.rows_after(applied),
             changes=self.capacity.changes_after(applied),
         )
 
     def _jobs_after(self, applied: Sequence[str]) -> tuple[Job, ...]:
-        old, new = ({job.name.casefold(): job for job in plan.jobs} for plan in (self._moved, self._new.plan))
+        old, new = ({job.name.casefold(): job for job in plan.jobs} for plan in (self.moved, self._new.plan))
         # An unchanged job is taken from the new plan, since its growth may have been rounded differently.
         to_change = set() if JOBS_CHANGED in applied else {each.job.casefold() for each in self.jobs.changed}
         keys = new if JOBS_ADDED in applied else old
