@@ -304,3 +304,27 @@ def test_a_container_with_no_job_counts_once_it_is_past_full(tmp_path):
 def test_a_run_after_the_plan_is_no_part_of_its_change_a_day(sized):
     late = {"every_days": "once", "starts": "2028-02-01", "ends": "2028-03-01"}
     assert sized(late).containers[0].per_day == 0
+
+
+@pytest.mark.parametrize(("every_days", "kept"), [("weekly", "700 GB"), ("hourly", "4 GB"), (2, "200 GB")])
+def test_a_delivery_counts_in_its_own_month_for_any_frequent_job(sized, every_days, kept):
+    # At most 3.2 TB are kept before it comes, and 6 TB in all.
+    job = {"every_days": every_days, "kept_bytes": kept, "starts": "2026-12-01"}
+    sizing = sized(job, {"free": "4 TB"}, [("2027-02-02", "3 TB")], months=2)
+    assert sizing.containers[0].verdict == "fits"
+
+
+def test_a_late_delivery_holds_what_comes_after_it(sized):
+    # When 13 April starts, 102 days have kept 10.2 TB.
+    sizing = sized(changes=[("2027-04-14", "40 TB")])
+    assert (sizing.containers[0].shortfall, sizing.total_cost) == (200 * GB, 9 * 800)
+
+
+def test_a_delivery_is_not_called_late_on_a_date_that_is_only_a_month(tmp_path):
+    runs = [
+        FEED | {"job": day, "kept_bytes": "6 TB", "every_days": "once", "starts": day}
+        for day in ("2027-04-05", "2027-04-20")
+    ]
+    change = {"container": "DW", "date": "2027-04-10", "change": "20 TB"}
+    sizing = size_plan(read_plan(write_plan(tmp_path, runs, [STORE], [change])))
+    assert "on 2027-04-10 may come after it runs out in April 2027" in codes(sizing)["delivery-late"]

@@ -38,9 +38,14 @@ def print_orders(sizing: Sizing) -> None:
 
 
 def print_containers(sizing: Sizing) -> None:
+    """Need and usable space are those of the worst month, as on the Summary, so that a row adds up."""
+    forecast = sizing.forecast
+    rows = {name: row for row, name in enumerate(forecast.containers.name.value)}
+
     def cells(sized: SizedContainer) -> list[str]:
         cost = "unknown" if sized.total_cost is None else f"{sized.total_cost:,.2f}"
-        sizes = sized.need, sized.usable, sized.shortfall
+        worst = sized.months[forecast.outcomes.worst_month.value[rows[sized.container]] - 1]
+        sizes = worst.need, worst.usable, sized.shortfall
         amounts = (_amount(size, sized.unit) for size in sizes)
         return [
             sized.container,
@@ -50,11 +55,13 @@ def print_containers(sizing: Sizing) -> None:
             cost,
         ]
 
-    forecast = sizing.forecast
-    ranks = dict(zip(forecast.containers.name.value, forecast.outcomes.rank.value, strict=True))
-    rows = [cells(sized) for sized in sorted(sizing.containers, key=lambda sized: ranks[sized.container])]
+    by_urgency = sorted(
+        sizing.containers, key=lambda sized: forecast.outcomes.rank.value[rows[sized.container]]
+    )
     _print_table(
-        ["Container", "Verdict", "Runs out"], ["Need", "Usable", "Shortfall", _cost_heading(sizing)], rows
+        ["Container", "Verdict", "Runs out"],
+        ["Need", "Usable", "Shortfall", _cost_heading(sizing)],
+        list(map(cells, by_urgency)),
     )
 
 

@@ -21,8 +21,8 @@ _MOST_GROWTH = 0.2
 _MOST_FACTOR = 20
 _MOST_HEADROOM = 2
 _PRICE_SPREAD = 200
-# In these currencies, no GB costs this much a month.
-_MOST_PRICE, _STRONG_CURRENCIES = 50, ("EUR", "USD", "GBP", "CHF", "€", "$", "£")
+# In these currencies, no GB costs this much a month. A plan that names none is taken to use one.
+_MOST_PRICE, _STRONG_CURRENCIES = 50, (BLANK, "EUR", "USD", "GBP", "CHF", "€", "$", "£")
 _STALE_DAYS = 120
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from xlfuncs.calc.dates import from_serial
-from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage, listed
+from xlfuncs.plan.findings.usage import ACTION, ADVICE, JobUse, Usage, is_surely_out_before, listed
 from xlfuncs.plan.forecast.demands import KEPT_WAVE
 from xlfuncs.plan.forecast.schedule import WEEK
 from xlfuncs.plan.forecast.whole import Forecast
@@ -14,6 +14,9 @@ from xlfuncs.plan.results import Finding, Order
 from xlfuncs.plan.rules import MOST_DATED_JOBS
 from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.verdicts import METERED, SHORT_NOW, UNKNOWN
+
+# A peak under this share of the need is not worth moving a job for.
+_LEAST_PEAK_SHARE = 0.05
 
 
 def on_space(usage: Usage, usable_now: float, late: Sequence[Order]) -> Iterator[Finding]:
@@ -63,9 +66,11 @@ def on_deliveries(usage: Usage, changes: Sequence[Change]) -> Iterator[Finding]:
     later = [each for each in changes if day and each.change > 0 and from_serial(each.date) > day]
     if later:
         first = min(later, key=lambda each: each.date)
+        arrives = from_serial(first.date)
+        comes = "comes" if is_surely_out_before(usage.sized, arrives) else "may come"
         text = (
-            f"Its delivery of {usage.amount(first.change)} on {from_serial(first.date)} comes after it "
-            f"runs out {usage.when}. Bringing that forward can spare an order."
+            f"Its delivery of {usage.amount(first.change)} on {arrives} {comes} after it runs out "
+            f"{usage.when}. Bringing that forward can spare an order."
         )
         yield usage.finding(ACTION, "delivery-late", text)
 
@@ -90,7 +95,8 @@ def on_peak(usage: Usage, wave: int, sizes: Mapping[str, float]) -> Iterator[Fin
         shares = [f"{job} ({usage.amount(sizes[job])})" for job in sorted(sizes, key=lambda job: -sizes[job])]
         size = sum(sizes.values())
         what = "Its peak" if size >= usage.sized.peak - 1 else "In its worst month, a peak"
-        lower = " Moving one of them to another wave can lower it." if len(sizes) > 1 else ""
+        matters = len(sizes) > 1 and size >= _LEAST_PEAK_SHARE * usage.sized.need
+        lower = " Moving one of them to another wave can lower it." if matters else ""
         text = f"{what} of {usage.amount(size)} comes in wave {wave:.0f}, from {listed(shares)}.{lower}"
         yield usage.finding(ADVICE, "peak-wave", text)
 

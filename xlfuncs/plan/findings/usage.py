@@ -66,6 +66,13 @@ def day_or_month(day: date | None, is_exact: bool | None) -> str:
     return day.isoformat() if is_exact else f"in {MONTH_NAMES[day.month - 1]} {day.year}"
 
 
+def is_surely_out_before(sized: SizedContainer, day: date) -> bool:
+    """A date that is not exact stands for any day of its month."""
+    if sized.runs_out is None:
+        return False
+    return sized.runs_out < day if sized.runs_out_is_exact else sized.runs_out < day.replace(day=1)
+
+
 def count_actions(findings: Sequence[Finding]) -> int:
     return sum(finding.level == ACTION for finding in findings)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from xlfuncs.calc.expression import Expr, if_, larger
+from xlfuncs.calc.expression import Expr, if_, larger, rounded, smaller
 from xlfuncs.calc.formulas import (
     greatest_up_to,
     is_number,
@@ -87,11 +87,12 @@ class Balance:
         )
         kept = self.growing * case.factor + self.fixed
         use = self._add(f"use, {case.name}", round_up_alike((peak + kept + self.other) * self._margin))
-        # A delivery counts in its own window only if the space is sure to last until it comes.
-        lasts = use - (self._rise * case.factor + self._other_rise) * self._margin <= self._before
-        in_time = if_(self._delivered > 0, if_(lasts, self._delivered, 0), 0)
+        # Unless the space is sure to last until a delivery, that helps only with what is kept after it.
+        later = (self._rise * case.factor + self._other_rise) * self._margin
+        helps = if_(use - later <= self._before, self._delivered, smaller(self._delivered, rounded(later, 0)))
         usable = self._add(
-            f"usable, {case.name}", if_(is_number(self._before), self._before + in_time, BLANK)
+            f"usable, {case.name}",
+            if_(is_number(self._before), self._before + if_(self._delivered > 0, helps, 0), BLANK),
         )
         return Level(peak, use, usable)
 

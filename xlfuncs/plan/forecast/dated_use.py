@@ -12,6 +12,7 @@ from xlfuncs.calc.formulas import (
     absolute,
     count,
     count_where,
+    first_of,
     first_where,
     greatest_where,
     if_error,
@@ -24,13 +25,14 @@ from xlfuncs.calc.table import BLANK, Column, Matrix, Table
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.plan.forecast.demands import KEPT_WAVE, Containers, Demands
 from xlfuncs.plan.forecast.horizon import CALENDAR, Span, Windows
-from xlfuncs.plan.forecast.schedule import Schedule, runs_up_to
+from xlfuncs.plan.forecast.schedule import WEEK, Schedule, runs_up_to
 from xlfuncs.plan.forecast.use import Case
 from xlfuncs.plan.growth import grown, runs_worth
 from xlfuncs.plan.inputs import WAVES
 from xlfuncs.plan.system import Lasts
 
 SPARE_DEMANDS = 60
+_FLOWS, _DAILY, _OTHER = 1, 2, 3
 
 
 class SortedDemands(Table):
@@ -141,14 +143,22 @@ class KeptDemands(SortedDemands):
         self.per_day = self.add(
             "Change over the plan, a day", self.next_run * (self._worth(all_runs) / days), Unit.BYTES
         )
-        daily = all_of(self.tick.equals(1), self.clock.differs(CALENDAR), self.ratio >= 1)
-        self.daily = self.add(
-            "Least that it keeps each day", if_(daily, self.next_run * self.grows, 0), Unit.BYTES
+        steady = all_of(self.tick <= WEEK, self.clock.differs(CALENDAR), self.ratio >= 1)
+        self.least_run = self.add(
+            "Least that a run keeps, if weekly or more often",
+            if_(steady, self.next_run * self.grows, 0),
+            Unit.BYTES,
         )
-        self.daily_until = self.add(
-            "Up to the day", smaller(self.stop, self.origin + self.runs_before + self.room), Unit.COUNT
+        self.daily = self.add("The same, a day", self.least_run / self.tick, Unit.BYTES)
+        self.first_drop = self.add(
+            "Day on which it ends, or first drops a run",
+            smaller(self.stop, self.origin + (self.runs_before + self.room) * self.tick),
+            Unit.COUNT,
         )
-        self.flows = self.add("Flows evenly", if_(flows, 1, 0))
+        self.rhythm = self.add(
+            f"Rhythm: {_FLOWS} even flow, {_DAILY} daily runs, {_OTHER} other runs",
+            first_of([(flows, _FLOWS), (self.tick.equals(1), _DAILY)], _OTHER),
+        )
 
     def runs_in(self, windows: Windows, row: Expr | int) -> Expr:
         """Runs since as_of, at the point of the window where it holds the most."""
@@ -256,13 +266,16 @@ class DatedUse:
     def least_rise(self, container: Expr, span: Span, since: Expr) -> Expr:
         keeping = self.keeping
 
-        def each_day(flows: int, end: Expr) -> Expr:
-            own = (keeping.container.cells, "=", container), (keeping.flows.cells, "=", flows)
-            throughout = (keeping.origin.cells, "<=", span.first), (keeping.daily_until.cells, ">=", end)
-            return total_where(keeping.daily.cells, *own, *throughout)
+        def total(column: Column, rhythm: int, end: Expr) -> Expr:
+            own = (keeping.container.cells, "=", container), (keeping.rhythm.cells, "=", rhythm)
+            throughout = (keeping.origin.cells, "<=", span.first), (keeping.first_drop.cells, ">=", end)
+            return total_where(column.cells, *own, *throughout)
 
-        flowed = each_day(1, span.flow_end) * (span.flow_end - since + 1)
-        return flowed + each_day(0, span.last + 1) * (span.last - since + 1)
+        end = span.last + 1
+        flowed = total(keeping.daily, _FLOWS, span.flow_end) * (span.flow_end - since + 1)
+        daily, other = (total(keeping.daily, rhythm, end) * (end - since) for rhythm in (_DAILY, _OTHER))
+        # Where runs do not fall one to a day, the days may hold up to one run less than their share.
+        return flowed + daily + larger(0, other - total(keeping.least_run, _OTHER, end))
 
     def shares(self, windows: Windows) -> tuple[Column, Column]:
         running, keeping, containers = self.running, self.keeping, self._containers

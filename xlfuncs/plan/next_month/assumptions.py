@@ -5,7 +5,7 @@ from datetime import date
 
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.units import Unit, format_amount
-from xlfuncs.plan.findings.usage import listed
+from xlfuncs.plan.findings.usage import is_surely_out_before, listed
 from xlfuncs.plan.inputs import FORECAST
 from xlfuncs.plan.next_month.moving import first_day
 from xlfuncs.plan.next_month.wording import day_text
@@ -51,10 +51,12 @@ def assumptions(old: Sizing, new: Sizing) -> Iterator[str]:
 
 def effects_of_time(old: Sizing, day: date) -> Iterator[str]:
     """Ways in which a plan looks better on a later day, though nothing has got better."""
-    if overdue := [each.container for each in old.containers if each.runs_out and each.runs_out < day]:
+    if overdue := [each for each in old.containers if each.runs_out and each.runs_out < day]:
+        ran = "ran" if all(is_surely_out_before(each, day) for each in overdue) else "may have run"
         yield (
-            f"In the old plan {listed(overdue)} ran out before {day_text(day)}. Every run up to then counts "
-            "as done; if one was put off, the new plan must say so."
+            f"In the old plan {listed([each.container for each in overdue])} {ran} out before "
+            f"{day_text(day)}. Every run up to then counts as done; if one was put off, the new plan must "
+            "say so."
         )
     if metered := [each.container for each in old.containers if each.verdict == METERED and each.per_day > 0]:
         yield (
