@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from tests.plans import SAMPLES
-from xlfuncs import FileError, read_plan
+from xlfuncs import FileError, read_plan, size_plan
 
 OTHER = ["job", "system", "kept_bytes", "kept_bytes_unit", "check", "row", "threads"]
 WORKING = [("=1", "OK"), ("=1", 1), ("=1", 8)]
@@ -72,11 +72,10 @@ def test_in_a_csv_export_only_a_misspelt_input_is_not_worked_out(tmp_path):
 def test_format_1():
     plan = read_plan(SAMPLES / "format-1.xlsx")
     job = next(job for job in plan.jobs if job.name == "call_records")
-    assert (job.inputs["kept_row_bytes"], "kept_row_bytes" in job.given, "minutes" in job.given) == (
-        0,
-        True,
-        False,
-    )
+    assert (job.inputs["kept_row_bytes"], "minutes" in job.given) == (0, False)
+    # Format 1 wrote its default into the cell, so that 0 does not say that the job keeps nothing.
+    caveats = [each.message for each in size_plan(plan).findings if each.code == "nothing-kept"]
+    assert any("call_records" in message for message in caveats)
     assert plan.warnings == ()
 
 

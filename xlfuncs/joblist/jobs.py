@@ -65,8 +65,6 @@ class JobReader:
             return None
         origins += recorded_origins(self.sources.get(values["job"].casefold(), []), system, values)
         given = record.given.union(origin.input for origin in origins if origin.input in values)
-        if record.table.own_format == 1 and record.holds("kept_row_bytes"):
-            given.add("kept_row_bytes")  # Its 0 was a figure of that plan, and no file may now overrule it.
         if before:
             superseded = {*values, *record.cells, *(origin.input for origin in origins)}
             origins = [*(origin for origin in before.origins if origin.input not in superseded), *origins]
