@@ -144,6 +144,11 @@ class Number(Input):
         unit = f" {numeral.suffix}".rstrip()
         return SizingError(f"{self.name} {quoted(text)} is ambiguous; write {large}{unit} or {clear}{unit}")
 
+    def check_bare_share(self, share: float) -> None:
+        """A 2 with no % sign may mean 2% or 200%."""
+        if abs(share) > 1:
+            raise SizingError(f"{self.name} {share:g} is ambiguous; write it with a % sign, as in 20%")
+
     def _in_range(self, number: Any, given: object) -> float:
         if number != number:
             raise self.refusal(given, OUT_OF_RANGE)

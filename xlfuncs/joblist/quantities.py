@@ -142,8 +142,7 @@ class Quantity:
 
     def _bare_share(self, cell: object) -> float:
         name, share = self.line.name, self._unbounded(cell)
-        if abs(share) > 1:
-            raise SizingError(f"{name} {share:g} is ambiguous; write it with a % sign, as in 20%")
+        self.line.check_bare_share(share)
         if share == 1 != self.line.default:
             self.warn(self.column, f"{name} 1 is read as 100%; for one in a hundred write 1%")
         return self.line.number(share)

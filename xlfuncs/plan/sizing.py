@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from xlfuncs.calc.expression import Value
-from xlfuncs.calc.inputs import Input, is_blank
+from xlfuncs.calc.inputs import Input, Number, is_blank
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.units import Unit
-from xlfuncs.errors import FileError, SizingError, quoted
+from xlfuncs.errors import FileError
 from xlfuncs.plan import records
 from xlfuncs.plan.doubts import doubts
 from xlfuncs.plan.findings.gathering import findings
@@ -79,6 +79,6 @@ def overruled(plan: Plan, settings: Mapping[str, object]) -> Plan:
 
 def _read_setting(line: Input, value: object) -> Value:
     read = line.read(value)
-    if line.unit is Unit.SHARE and "%" not in str(value) and float(read) > 1:
-        raise SizingError(f"{line.name} {quoted(value)} is ambiguous; write it with a % sign, as in 20%")
+    if isinstance(line, Number) and line.unit is Unit.SHARE and "%" not in str(value):
+        line.check_bare_share(float(read))
     return read
