@@ -6,7 +6,7 @@ from importlib import import_module
 
 from xlfuncs.calc.model import Constant, Step
 from xlfuncs.calc.spelling import spell_value
-from xlfuncs.catalogue import FUNCTIONS, SYSTEMS, VENDORS
+from xlfuncs.catalogue import SYSTEMS, VENDORS
 from xlfuncs.explain import symbols
 from xlfuncs.plan.forecast.assumptions import ASSUMPTIONS
 
@@ -45,11 +45,6 @@ def functions():
     )
 
 
-def arguments():
-    helps = {(each.name, each.input.help) for function in FUNCTIONS.values() for each in function.arguments}
-    return _table(["Argument", "Meaning and rule"], ((f"`{name}`", text) for name, text in sorted(helps)))
-
-
 def systems():
     rows = [
         (
@@ -65,17 +60,39 @@ def systems():
     return _table(["System", "Required inputs", "Demands for the run", "Demands that are kept"], rows)
 
 
+def _meaning(line):
+    """Its help, less what functions.md says of every input."""
+    text = re.sub(r", 0 or more| \(or TRUE or FALSE, or 1 or 0\)|\.$", "", line.help)
+    for long, short in (("a whole number of", "whole"), ("a whole number", "integer"), ("a number of ", "")):
+        text = text.replace(long, short)
+    return text.removesuffix(": a number")
+
+
 def inputs(name):
-    """An input that several of the vendor's systems define alike stands once."""
-    systems, users = _VENDORS[name].systems, {}
-    for system in systems:
+    """An input that several of the vendor's systems and functions define alike stands once."""
+    vendor, users = _VENDORS[name], {}
+    for system in vendor.systems:
         for line in system.inputs:
             default = "Required" if line.default is None else spell_value(line.default)
-            users.setdefault((f"`{line.name}`", line.help, default), []).append(f"`{system.name}`")
-    if len(systems) == 1:
-        return _table(["Input", "Meaning and rule", "Default"], users)
-    rows = ((*row, "All" if len(names) == len(systems) else ", ".join(names)) for row, names in users.items())
-    return _table(["Input", "Meaning and rule", "Default", "Systems"], rows)
+            users.setdefault((f"`{line.name}`", _meaning(line), default), []).append(f"`{system.name}`")
+    if len(vendor.systems) == 1:
+        table = _table(["Input", "Meaning and rule", "Default"], users)
+    else:
+        everywhere = len(vendor.systems)
+        rows = (
+            (*row, "All" if len(names) == everywhere else ", ".join(names)) for row, names in users.items()
+        )
+        table = _table(["Input", "Meaning and rule", "Default", "Systems"], rows)
+    return f"{table}\n{arguments(name, {row[:2] for row in users})}"
+
+
+def arguments(name, listed=frozenset()):
+    rows = {
+        (f"`{each.name}`", _meaning(each.input))
+        for function in _VENDORS[name].functions
+        for each in function.arguments
+    }
+    return _table(["Further argument" if listed else "Argument", "Meaning and rule"], sorted(rows - listed))
 
 
 def formulas(name):
@@ -87,10 +104,12 @@ def formulas(name):
             return "Ours"
         return f"[{sources.index(line.source) + 1}]{', as we read it' if line.assumes else ''}"
 
+    steps = {}
     for line in lines:
-        if isinstance(line, Step):
-            row = line.label, f"`{line.name} = {symbols(line)}`", whose(line)
-            models.setdefault(line.owner.__doc__.splitlines()[0].rstrip("."), []).append(row)
+        if isinstance(line, Step):  # One that several models share stands under the first.
+            steps.setdefault((line.label, f"`{line.name} = {symbols(line)}`", whose(line)), line.owner)
+    for row, model in steps.items():
+        models.setdefault(model.__doc__.splitlines()[0].rstrip("."), []).append(row)
     constants = [(line.label, f"{line.value:,}", whose(line)) for line in lines if isinstance(line, Constant)]
     blocks = [_table([model, "Formula", "Source"], rows) for model, rows in models.items()]
     blocks += [_table(["Constant", "Value", "Source"], constants)] if constants else []

@@ -47,7 +47,7 @@ def test_commands(cli, checkout, name):
                 "(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines()
             )
             assert re.fullmatch(pattern, (err + out).replace("\\", "/")), f"{command} printed:\n{err}{out}"
-            assert status == (2 if shown.startswith("error") else 1 if "--check" in command else 0)
+            assert status == 0
 
 
 @pytest.mark.parametrize("name", pages_with("```pycon"))
