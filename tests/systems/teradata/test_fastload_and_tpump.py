@@ -136,3 +136,7 @@ def test_a_fastload_of_two_files_is_not_sized_from_one(drafted, define, width):
     assert task(script).using_bytes == width
     job = drafted({"j.fl": script, "in.txt": "a|b\n", "more.txt": "a|b\n"})["j"]
     assert ("data" in job, "Fill in rows" in job["note"]) == (False, True)
+
+
+def test_a_target_may_be_a_python_placeholder():
+    assert parse_script(fastload().replace("db.t", "%(table)s_new")).tasks[0].tables == ["%(table)s_new"]

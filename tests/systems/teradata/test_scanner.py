@@ -68,6 +68,8 @@ def test_scripts_with_no_load_are_called_what_they_are(scanned):
         (tpt(writer=", WorkTable = ['wk.wt']"), {"container": "wk", "target_container": "db"}),
         (".LOGTABLE wk.log;\n" + tpump(), {"container": "wk", "target_container": "db"}),
         (fastload(), {"container": "db", "replaces": "yes"}),
+        (tpt().replace("db.t", '"my db"."t"'), {"container": "my db"}),
+        *((tpt().replace("db.t", f"{name}.t"), {}) for name in ("%(db)s", "{db}", '"{db}"', "@db@", "[db]")),
         ("CT db.t (a INT);\n" + fastload(), {"container": "wk", "target_container": "db", "replaces": "yes"}),
     ],
 )

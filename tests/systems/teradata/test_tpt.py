@@ -182,3 +182,16 @@ def test_a_mangled_job_explains_each_unknown(random):
 def test_runaway_variables_are_refused():
     with pytest.raises(FileError, match=r"line \d+: variables expand"):
         parse_script(tpt(before="SET a = 'xx' " + "SET a = @a || @a " * 60))
+
+
+@pytest.mark.parametrize("kind", ["LOAD STANDALONE", "UPDATE STANDALONE", "LOAD"])
+def test_an_apply_with_no_statement_and_no_source_loads_nothing(kind):
+    script = parse_script(tpt("", kind).replace("SELECT * FROM OPERATOR (r)", ""))
+    assert (script.tasks, script.warnings) == ([], [])
+
+
+def test_a_job_inside_a_program_is_not_said_to_load_nothing(cli, tmp_path, write):
+    write({"make_job.py": f'run("""\n{tpt()}""")\n'})
+    shown = " ".join(cli("scan", tmp_path).out.split())
+    assert "its DEFINE JOB cannot be read" in shown
+    assert "a script with no load that we can read (1)" in shown

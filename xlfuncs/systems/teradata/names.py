@@ -4,7 +4,8 @@ import re
 
 from xlfuncs.files.sql_names import VARIABLE
 
-TABLE_NAME = r'(?P<name>(?:"[^"]*+"|\$\(\w++\)|\s*+\.\s*+|[^\s,(";])++)'
+TABLE_NAME = r'(?P<name>(?:"[^"]*+"|[$%]\(\w++\)|\s*+\.\s*+|[^\s,(";])++)'
+_DATABASE = re.compile(r'[\w#$]++|"[^"{}]++"')
 
 
 def tidy_name(name: str) -> str:
@@ -18,9 +19,9 @@ def name_parts(name: str) -> tuple[str, ...]:
 
 
 def database_of(name: str) -> str:
-    """Empty where the name gives none, or holds it in a variable."""
-    database = name.replace('"', "").rpartition(".")[0]
-    return "" if VARIABLE.search(database) else database
+    """Empty where the name gives none, or holds it in a variable or a template's placeholder."""
+    database = name.rpartition(".")[0]
+    return database.strip('"') if _DATABASE.fullmatch(database) and not VARIABLE.search(database) else ""
 
 
 def column_key(name: str) -> str:

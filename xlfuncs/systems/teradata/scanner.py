@@ -132,7 +132,8 @@ class TeradataScanner(Scanner):
                 if run.doubt:
                     add_note(job, f"{run.doubt[0].upper()}{run.doubt[1:]}.")
         file.warnings = list(dict.fromkeys(file.warnings))
-        file.left_out = "" if file.facts["tasks"] else _NO_LOAD
+        if not file.facts["tasks"]:
+            file.left_out = f"{_NO_LOAD} that we can read" if file.warnings else _NO_LOAD
 
     def _runs_of(self, file: Scanned) -> list[Run]:
         script = self._scripts[file.path]

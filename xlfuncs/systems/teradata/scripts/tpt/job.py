@@ -31,8 +31,11 @@ def read_job(text: Lines, variables: Mapping[str, list[str]], script: Script) ->
         script.warnings.append(
             f"line {text[-1][0]}: a bracket or quote is never closed; check that the job is whole"
         )
+    body = next((token.inside for token in after(tokens, "JOB") if token.word == "("), [])
+    if not body:
+        script.warnings.append("its DEFINE JOB cannot be read; scan the job as tbuild gets it")
     job, step = Definitions(variables, script.lacking, after(after(tokens, "CHARACTER"), "SET")[:1]), 1
-    for item in _items(next((token.inside for token in after(tokens, "JOB") if token.word == "("), [])):
+    for item in _items(body):
         if item[0].word != "APPLY":
             job.define(item)
         elif tasks := list(_apply(item, job, script)):
@@ -71,6 +74,8 @@ def _apply(item: list[Token], job: Definitions, script: Script) -> Iterator[Task
                 for statement in split_statements(sql, script.warnings):
                     script.sql_statements += 1
                     follow_sql(script, statement)
+        elif not groups and not selects:
+            continue  # A standalone operator only ends a paused load.
         elif consumer.type in _SYSTEMS:
             task = _task(line, groups, consumer, job, script.own.database)
             settle_targets(task, script)
