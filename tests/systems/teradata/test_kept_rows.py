@@ -63,6 +63,8 @@ def test_a_row_from_its_ddl_alone(definition, size, doubt):
         (f"VARCHAR(20) {LATIN} COMPRESS ('it''s')", ["it's", "abcdefgh"], 16 + 4 + 4 + 4),
         (f"CHAR(8) {LATIN} COMPRESS ('web     ', 'a)')", ["web", "a)", "", "WEB"], 12 + 4 + 2 + 4),
         ("DECIMAL(12,2) COMPRESS (0. ,-1.50)", ["0", "-1.5", "0.00", "7"], 12 + 4 + 2 + 4),
+        ("FLOAT COMPRESS (1.50000000000000E 001 ,-2.5E-001 )", ["15", "-0.25", "1", "1.0"], 12 + 4 + 4 + 4),
+        ("FLOAT COMPRESS 0.00000000000000E 000", ["0", "0.0", "0", "3"], 12 + 4 + 2 + 4),
         ("DATE COMPRESS (DATE '9999-12-31')", ["9999-12-31", "2027-01-01"], 12 + 4 + 2 + 4),
         ("INTEGER COMPRESS", ["", "1", "2"], 23.17),
     ],

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from xlfuncs.systems.teradata.ddl.data_types import StoredType, stored_type
 
 # These are matched against the words that `sql_words` gives.
-_LITERAL = r"(?:DATE |TIME |TIMESTAMP )?'\w*+|(?:[-+] )?(?:\. )?\d[\w.]*+"
+_STRING = r"(?:DATE |TIME |TIMESTAMP )?'\w*+"
+_NUMBER = r"(?:[-+] )?(?:\. )?\d[\w.]*+(?:(?<=E)[-+ ]\d++)?"  # SHOW TABLE prints 15 as 1.50000000000000E 001.
+_LITERAL = f"{_STRING}|{_NUMBER}"
 _VALUES = re.compile(
     rf"(?<!\S)(?<!AUTO )COMPRESS\b(?! USING)(?: \((?P<list>[^()]*+)\)| (?P<one>{_LITERAL}))?"
 )
