@@ -158,3 +158,8 @@ def test_an_index_in_another_file_is_not_passed_over(drafted, table, told):
         "i.sql": f"CREATE INDEX (b) ON {table};",
     }
     assert ("i.sql also indexes" in drafted(files)["j"]["note"]) == told
+
+
+def test_a_copy_after_a_bteq_command_is_placed_on_its_own_line(scanned):
+    script = ".LOGON a/b,c;\n.IF ERRORCODE <> 0 THEN .QUIT 8\nINSERT INTO t SELECT * FROM u;\n"
+    assert scanned({"copy.btq": script})["copy.btq"]["warnings"][0].startswith("line 3: SQL copies")

@@ -25,8 +25,9 @@ def follow_sql(script: Script, statement: Statement) -> None:
     if (copy := _COPIES.search(text)) and (
         copy["merge"] or re.search(r"\bSEL(?:ECT)?\b", STRING.sub("", text[copy.end() :]), re.I)
     ):
+        line = statement.line + text.count("\n", 0, copy.start())
         script.unsized.append(
-            f"line {statement.line}: SQL copies rows into {quoted(tidy_name(copy['name']))}, and that is not "
+            f"line {line}: SQL copies rows into {quoted(tidy_name(copy['name']))}, and that is not "
             "sized; if they stay, add a job of the system other with their kept_bytes"
         )
 
