@@ -1,6 +1,6 @@
 import pytest
 
-from xlfuncs.systems.teradata.ddl.tables import parse_ddl
+from xlfuncs.systems.teradata.ddl.catalogue import parse_ddl
 
 SHOW_TABLE = """SHOW TABLE "Sales"."Order Lines";
 

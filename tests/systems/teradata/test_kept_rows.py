@@ -2,8 +2,8 @@ import pytest
 
 from tests.systems.teradata.scripts import INSERT, UPDATE, multiload, tpt
 from xlfuncs import TD_ROW_BYTES, TD_TABLE_BYTES
+from xlfuncs.systems.teradata.ddl.catalogue import parse_ddl
 from xlfuncs.systems.teradata.ddl.stored_row import stored_row
-from xlfuncs.systems.teradata.ddl.tables import parse_ddl
 
 LATIN = "CHARACTER SET LATIN"
 DDL = f"CT db.t (a INT NOT NULL, b VARCHAR(20) {LATIN});"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xlfuncs import MLOAD_WORK_BYTES, FileError
-from xlfuncs.systems.teradata.ddl.tables import parse_ddl
+from xlfuncs.systems.teradata.ddl.catalogue import parse_ddl
 from xlfuncs.systems.teradata.scripts.script import parse_script
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "scripts"

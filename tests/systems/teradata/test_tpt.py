@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.systems.teradata.scripts import INSERT, TEMPLATE_JOB, UPDATE, USING_BYTES, tpt, variables
 from xlfuncs import FileError
-from xlfuncs.systems.teradata.ddl.tables import parse_ddl
+from xlfuncs.systems.teradata.ddl.catalogue import parse_ddl
 from xlfuncs.systems.teradata.scripts.script import parse_script
 from xlfuncs.systems.teradata.scripts.tpt.syntax import job_variables
 

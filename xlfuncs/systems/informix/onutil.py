@@ -23,13 +23,9 @@ class Coserver(Input):
     rule = "a coserver's number, or its name such as eds.3"
 
     def read(self, value: object) -> str:
-        text = (
-            f"{value:.15g}"
-            if isinstance(value, float)
-            else quoted(value)
-            if isinstance(value, int)
-            else value
-        )
+        text = quoted(value) if isinstance(value, int) else value
+        if isinstance(value, float):
+            text = f"{value:.15g}"
         if not isinstance(text, str) or not re.fullmatch(rf"({_IDENTIFIER}\.)?0*[1-9][0-9]*", text.strip()):
             raise self.refusal(value)
         return text.strip()

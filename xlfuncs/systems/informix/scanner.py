@@ -60,7 +60,7 @@ class InformixScanner(Scanner):
         }
 
     @cached_property
-    def _barred_inputs(self) -> list[Missing]:
+    def _missing_pipe_inputs(self) -> list[Missing]:
         """Another loader's input with a closing | looks just like an unload file."""
         return [missing for missing in self.scan.missing if missing.delimiter == "|"]
 
@@ -90,7 +90,7 @@ class InformixScanner(Scanner):
 
     def _unload(self, file: Scanned) -> None:
         table = self._exported.get(file.path)
-        rivals = [] if file.evidence >= Evidence.DIALECT else self._barred_inputs
+        rivals = [] if file.evidence >= Evidence.DIALECT else self._missing_pipe_inputs
         if self.is_foreign(file) or any(rival.may_name(file.path.name) for rival in rivals):
             file.kind, file.owner, file.evidence = "data", None, Evidence.NONE
             return

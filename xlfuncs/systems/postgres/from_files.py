@@ -1,5 +1,6 @@
 """A job's inputs from the DDL and the data that its row names."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 from xlfuncs.calc.expression import Value
@@ -10,6 +11,7 @@ from xlfuncs.files.stream import head
 from xlfuncs.plan.findings.usage import listed
 from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
 from xlfuncs.systems.postgres.calibration import calibrated
+from xlfuncs.systems.postgres.constants import ENTRY_HEADER, LINE_POINTER
 from xlfuncs.systems.postgres.ddl.schema import Schema, read_schema
 from xlfuncs.systems.postgres.ddl.statements import is_dump
 from xlfuncs.systems.postgres.ddl.tables import PgColumn, PgTable, choose
@@ -18,8 +20,10 @@ from xlfuncs.systems.postgres.measuring import Options, measure_data, measure_du
 from xlfuncs.systems.postgres.storage.heap import tightest_order
 from xlfuncs.systems.postgres.storage.table import MeasuredTable
 from xlfuncs.systems.postgres.storage.tuples import ColumnValues, widths
+from xlfuncs.systems.postgres.storage.values import padded
 
 _SMALL_SAMPLE = 1000
+_ENTRY_OVERHEAD = ENTRY_HEADER.value + LINE_POINTER.value
 
 
 def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
@@ -110,14 +114,11 @@ def _measured(measured: MeasuredTable, file: str, typed: Mapping[str, Value]) ->
     if rows > 2 * measured.rows:
         if measured.rows < _SMALL_SAMPLE:
             remarks[Load.data_bytes] = f"A sample of {measured.rows:,} rows is small: 10,000 would be safer."
-        if unsure := [each.name for each in measured.indexes if each.repeats and 0.1 < each.growth < 0.99]:
+        unsure = [each.name for each in measured.indexes if each.repeats and 0.1 < each.growth < 0.99]
+        if unsure and "distinct" not in typed:
             remarks[Load.btree_factor] = (
-                ""
-                if "distinct" in typed
-                else (
-                    f"The sample does not settle how often keys repeat in {listed(unsure)}, so we "
-                    "assume that new keys keep coming as they did. Type distinct, or scan all the rows."
-                )
+                f"The sample does not settle how often keys repeat in {listed(unsure)}, so we "
+                "assume that new keys keep coming as they did. Type distinct, or scan all the rows."
             )
     for line, value in inputs.items():
         where = place
@@ -143,10 +144,10 @@ def _widths(table: PgTable, place: str, *, guess: bool) -> Iterator[Origin]:
     if None in keys:
         yield Origin("key_bytes", None, DECLARED, place, remark)
     elif keys:
-        slots = [-(-(key or 0) // 8) * 8 for key in keys]
+        slots = [padded(key or 0, 8) for key in keys]
         mean = sum(slots) / len(slots)
         yield Origin("key_bytes", round(mean, 2), DECLARED, place)
-        plain = -(-mean // 8) * 8 + 12
+        plain = padded(math.ceil(mean), 8) + _ENTRY_OVERHEAD
         if len(set(slots)) > 1:
-            yield Origin("btree_factor", round((mean + 12) / plain, 4), DECLARED, place)
-            yield Origin("sort_factor", round((max(slots) + 12) / plain, 4), DECLARED, place)
+            yield Origin("btree_factor", round((mean + _ENTRY_OVERHEAD) / plain, 4), DECLARED, place)
+            yield Origin("sort_factor", round((max(slots) + _ENTRY_OVERHEAD) / plain, 4), DECLARED, place)

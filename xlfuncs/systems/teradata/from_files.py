@@ -9,7 +9,7 @@ from xlfuncs.errors import FileError, quoted
 from xlfuncs.files.references import References
 from xlfuncs.files.stream import head
 from xlfuncs.plan.origin import DECLARED, MEASURED, Origin, about_file
-from xlfuncs.systems.teradata.ddl.tables import Catalogue
+from xlfuncs.systems.teradata.ddl.catalogue import Catalogue
 from xlfuncs.systems.teradata.kept_rows import NewRow, kept_origin, new_row, source_like, to_measure
 from xlfuncs.systems.teradata.scripts.dml import Dml
 from xlfuncs.systems.teradata.scripts.facts import Import, Script, Task
@@ -125,7 +125,7 @@ class _JobFiles:
         if not inserts:
             return []
         # The script's own tables count as it leaves them, with any index that it builds after the load.
-        ddl = self._ddl if self._ddl.tables else self._script.own
+        ddl = self._ddl if self._ddl.tables else self._script.own_tables
         tables = find_targets("", ddl, [insert.table for insert in inserts]).tables if self._ddl_file else []
         if not tables or not all(table.columns for table in tables):
             return None

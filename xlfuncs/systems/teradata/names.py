@@ -24,6 +24,11 @@ def database_of(name: str) -> str:
     return database.strip('"') if _DATABASE.fullmatch(database) and not VARIABLE.search(database) else ""
 
 
+def table_key(name: str) -> str:
+    """The one spelling of a table. It keeps apart the databases that are held in different variables."""
+    return re.sub('["{}]', "", name).upper()
+
+
 def column_key(name: str) -> str:
     """The one spelling of a column or a field."""
     return re.sub(r"[\s(),#]", "_", name.strip().strip('"').upper())

@@ -26,7 +26,7 @@ _TASK_FACTS = (
     "sessions",
     "system",
 )
-_START = 100_000
+_RECOGNISED_WITHIN = 100_000
 _NO_LOAD = "a script with no load"
 _TPUMP_FACTS = ("pack", "robust", "statements_per_second")
 _TABLE_FACTS = ("name", "line", "fallback", "journal", "nusis", "index_bytes")
@@ -58,7 +58,7 @@ class TeradataScanner(Scanner):
 
     def recognise(self, sample: Sample) -> Claim | None:
         # A script whose every line has a semicolon looks like data, but shows what it is near its start.
-        text = sample.text[:_START] if sample.kind == "data" else sample.text
+        text = sample.text[:_RECOGNISED_WITHIN] if sample.kind == "data" else sample.text
         holds_variables = self._variables.look_at(sample.path, text)
         if MAY_LOAD.search(text):
             script = self._scripts[sample.path] = read_script(sample.path, self.scan.encoding)
@@ -75,7 +75,7 @@ class TeradataScanner(Scanner):
 
     def readers(self) -> Mapping[str, Callable[[Scanned], None]]:
         for path, script in self._scripts.items():
-            self._drafter.ddl_in_scripts.add(path, script.own)
+            self._drafter.ddl_in_scripts.add(path, script.own_tables)
         scripts = dict.fromkeys(UTILITIES, self._script)
         return {
             "ddl": self._definitions,
@@ -144,8 +144,8 @@ class TeradataScanner(Scanner):
             tasks = read_script(file.path, self.scan.encoding, variables).tasks
             return all(task.targets and not any(map(VARIABLE.search, task.targets)) for task in tasks)
 
-        needy = not script.tasks or any(map(_needs_variables, script.tasks))
-        return self._variables.runs_of(file.path, script.lacking if needy else (), settles)
+        needs_file = not script.tasks or any(map(_needs_variables, script.tasks))
+        return self._variables.runs_of(file.path, script.missing_variables if needs_file else (), settles)
 
     def _describe(self, file: Scanned, task: Task) -> None:
         names = _TASK_FACTS + (_TPUMP_FACTS if task.system == "tpump" else ())

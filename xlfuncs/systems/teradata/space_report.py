@@ -20,7 +20,7 @@ _TOTALS = ("", "total", "grand total")
 _AMP = ("vproc", "amp")
 _SPACE = re.compile(r"perm|alloc|space|[mgt]i?b$")
 _UNITS = {name.lower(): name for name in SIZES}
-_BTEQ_SPEAKS = ("***", "+--", "BTEQ", ".")
+_BTEQ_MESSAGE_STARTS = ("***", "+--", "BTEQ", ".")
 # A FLOAT is printed as 1.00000000000000E 011, with a blank for the exponent's plus sign.
 _BLANK_PLUS = re.compile(r"(?<=\d{3}E) (?=0\d\d\b)")
 _ROWS_FOUND = re.compile(r"\*\*\* Query completed\. +(\d{1,12}) rows found")
@@ -30,8 +30,8 @@ _LEAST_LIKELY_BYTES = 1_000_000
 
 class _AmpSpace(NamedTuple):
     line: int
-    most: int
-    used: int
+    max_perm: int
+    current_perm: int
 
 
 def read_report(text: str) -> SpaceReport | None:
@@ -101,7 +101,7 @@ def _is_heading(cells: list[str]) -> bool:
 
 def _until_the_end(table: PrintedTable) -> Iterator[tuple[int, list[str]]]:
     for line, cells in table.rows:
-        if "".join(cells).startswith(_BTEQ_SPEAKS):
+        if "".join(cells).startswith(_BTEQ_MESSAGE_STARTS):
             return
         yield line, cells
 
@@ -168,5 +168,5 @@ def _spaces(databases: dict[str, dict[str, _AmpSpace]], doubt: str) -> Iterator[
             yield Space(name, None, None, rows[0].line, why)
         else:
             # A load stops when its fullest AMP is full.
-            free = len(rows) * min(row.most - row.used for row in rows)
-            yield Space(name, free, sum(row.used for row in rows), rows[0].line, doubt)
+            free = len(rows) * min(row.max_perm - row.current_perm for row in rows)
+            yield Space(name, free, sum(row.current_perm for row in rows), rows[0].line, doubt)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import wildcarded
 from xlfuncs.plan.origin import DECLARED, Origin
+from xlfuncs.systems.teradata.ddl.catalogue import Catalogue
 from xlfuncs.systems.teradata.ddl.table import TableDefinition
-from xlfuncs.systems.teradata.ddl.tables import Catalogue
 from xlfuncs.systems.teradata.multiload import JOURNAL_IMAGES
 from xlfuncs.systems.teradata.names import name_parts
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from operator import itemgetter
 
 from xlfuncs.errors import FileError, quoted
@@ -72,7 +73,7 @@ class RowReader:
     def batches(self, pieces: Iterable[str], line: int) -> Iterator[Batch]:
         waiting: list[str] = []
         length = searched = 0
-        for piece in _then_nothing(pieces):
+        for piece in chain(filter(None, pieces), [""]):  # An empty piece marks the end.
             waiting.append(piece)
             length += len(piece)
             if piece and length < 2 * searched:  # A long row is not searched again for each piece.
@@ -105,8 +106,3 @@ class RowReader:
 
     def _error(self, line: int, problem: str) -> FileError:
         return FileError(f"{self._layout.file}, line {line}: {problem}")
-
-
-def _then_nothing(pieces: Iterable[str]) -> Iterator[str]:
-    yield from filter(None, pieces)
-    yield ""

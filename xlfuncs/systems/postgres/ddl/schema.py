@@ -153,9 +153,7 @@ class Schema:
         match element:
             case ["constraint", own_name, *rest]:
                 self._add(table, rest, name_of(own_name))
-            case ["primary" | "unique", *rest] if after(rest, "using", "index") and list not in map(
-                type, rest
-            ):
+            case ["primary", "key", "using", "index", *_] | ["unique", "using", "index", *_]:
                 pass  # It adopts an index that is there already.
             case ["primary", "key", *rest]:
                 table.indexes.append(

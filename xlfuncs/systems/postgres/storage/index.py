@@ -13,7 +13,7 @@ from xlfuncs.systems.postgres.storage.compression import Compressor
 from xlfuncs.systems.postgres.storage.keys import BUILT_LIST, POINTER, KeyCounts, leaf_room, merged_bytes
 from xlfuncs.systems.postgres.storage.leaves import Leaves
 from xlfuncs.systems.postgres.storage.ordering import SEPARATOR, joined, sortable
-from xlfuncs.systems.postgres.storage.tuples import ColumnValues, cells_of, entries
+from xlfuncs.systems.postgres.storage.tuples import ColumnValues, column_values, entries
 
 _WIDEST_GROUPED = 24
 _FEWEST_LEAVES = 4
@@ -168,7 +168,7 @@ class IndexMeter:
         if self._counts and self._counts.has_repeats:
             counts = self._counts.counts
             parts = zip(*(key.split(SEPARATOR, len(self._keys) - 1) for key in counts), strict=True)
-            columns = [cells_of(column, texts) for column, texts in zip(self._keys, parts, strict=True)]
+            columns = [column_values(column, texts) for column, texts in zip(self._keys, parts, strict=True)]
             for pair in zip(counts.values(), entries(columns, len(counts), self._compressor), strict=True):
                 repeats[pair] += self._counts.one_in
         return repeats

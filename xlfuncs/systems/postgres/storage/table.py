@@ -13,7 +13,7 @@ from xlfuncs.systems.postgres.ddl.tables import Default, PgColumn, PgTable
 from xlfuncs.systems.postgres.load import EXTENDS_IN_BULK
 from xlfuncs.systems.postgres.storage.heap import Heap, RowTooLongError
 from xlfuncs.systems.postgres.storage.index import IndexMeter, MeasuredIndex
-from xlfuncs.systems.postgres.storage.tuples import ColumnValues, cells_of
+from xlfuncs.systems.postgres.storage.tuples import ColumnValues, column_values
 
 _WHOLE_BATCHES = 256
 """So many batches are measured in full; then every second one until twice as far, every fourth, and so on."""
@@ -127,11 +127,11 @@ def _as_filled(column: PgColumn, layout: Layout) -> PgColumn:
 
 def _cells(column: PgColumn, values: Sequence[str], batch: Batch) -> ColumnValues:
     try:
-        return cells_of(column, values)
+        return column_values(column, values)
     except _BAD_VALUE:
         for row, value in enumerate(values):
             try:
-                cells_of(column, [value])
+                column_values(column, [value])
             except _BAD_VALUE as error:
                 problem = f"{column.name} must be of type {column.type.name}, not {quoted(value)}"
                 raise FileError(f"{batch.layout.file}, line {batch.line_of(row)}: {problem}") from error

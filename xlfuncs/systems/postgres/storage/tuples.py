@@ -28,7 +28,7 @@ class ColumnValues(NamedTuple):
     """Of a column of variable length."""
 
 
-def cells_of(column: PgColumn, values: Sequence[str]) -> ColumnValues:
+def column_values(column: PgColumn, values: Sequence[str]) -> ColumnValues:
     if length := column.type.length:
         return ColumnValues(column, [0 if value == NULL else length for value in values])
     encode = column.type.encode

@@ -69,14 +69,18 @@ def stored_type(declaration: str) -> StoredType | None:
         return StoredType(_LONGEST_NUMBER, varying=True)
     if _LOB.match(declaration):
         return StoredType(_LOB_POINTER, outside_row=True)
-    # UNICODE is stored in two bytes a character, as GRAPHIC is.
-    if not (known := read_type(declaration := declaration.replace("SET UNICODE", "SET GRAPHIC"))):
+    if not (known := column_type(declaration)):
         return None
     if known.name in _STORED_CLOCKS:
         return StoredType(_STORED_CLOCKS[known.name] + _STORED_ZONE * ("WITH TIME ZONE" in declaration))
     varying, text = known.name.startswith("VAR"), known.name.endswith(("CHAR", "GRAPHIC"))
-    wide = "SET GRAPHIC" in declaration or known.name.endswith("GRAPHIC")
+    wide = "SET UNICODE" in declaration or "SET GRAPHIC" in declaration or known.name.endswith("GRAPHIC")
     return StoredType(known.width - LENGTH_PREFIX * varying, varying, text * (1 + wide))
+
+
+def column_type(declaration: str) -> DataType | None:
+    """UNICODE is stored in two bytes a character, as GRAPHIC is."""
+    return read_type(declaration.replace("SET UNICODE", "SET GRAPHIC"))
 
 
 def read_type(declaration: str, *, ansi_dates: bool = False) -> DataType | None:

@@ -37,9 +37,9 @@ def stored_row(table: TableDefinition, measured: Mapping[str, float]) -> RowEsti
         return sum(column.type.width if column.compressed else widths[name] for name, column in known)
 
     partitioned = bool(table.partition_bytes)
-    size += sum(TD_USI_BYTES(1, key_bytes(key), False, partitioned) for key in table.unique_keys)
+    size += sum(TD_USI_BYTES(1, key_bytes(key), False, partitioned) for key in table.usi_keys)
     # No file says how many keys are distinct, so each row is taken to bring its own.
-    size += sum(TD_NUSI_BYTES(1, key_bytes(key), 1, 1, False, partitioned) for key, _ in table.keys)
+    size += sum(TD_NUSI_BYTES(1, key_bytes(key), 1, 1, False, partitioned) for key, _ in table.nusi_keys)
     return RowEstimate(size, list(_doubts(table, columns, measured)))
 
 

@@ -13,7 +13,7 @@ from sqlglot.tokenizer_core import TokenType
 
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import qualified
-from xlfuncs.systems.teradata.ddl.data_types import read_type
+from xlfuncs.systems.teradata.ddl.data_types import column_type
 from xlfuncs.systems.teradata.names import column_key, name_parts
 
 # These are matched against the words that `sql_words` gives.
@@ -43,9 +43,9 @@ class TableDefinition:
     fallback: bool | None = None
     journal: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
-    keys: dict[tuple[frozenset[str], bool], int | None] = field(default_factory=dict)
+    nusi_keys: dict[tuple[frozenset[str], bool], int | None] = field(default_factory=dict)
     """Each NUSI's width, by its columns and whether it is in order of value: no two can share both."""
-    unique_keys: dict[frozenset[str], int] = field(default_factory=dict)
+    usi_keys: dict[frozenset[str], int] = field(default_factory=dict)
     """The line of each unique secondary index (USI), by its columns."""
     partition_bytes: int = 0
     columnar: bool = False
@@ -58,20 +58,20 @@ class TableDefinition:
         return name_parts(qualified(self.name, self.database))
 
     def copy(self, name: str = "") -> "TableDefinition":
-        keys, unique_keys, warnings = dict(self.keys), dict(self.unique_keys), list(self.warnings)
-        return replace(self, name=name or self.name, keys=keys, unique_keys=unique_keys, warnings=warnings)
+        nusis, usis, warnings = dict(self.nusi_keys), dict(self.usi_keys), list(self.warnings)
+        return replace(self, name=name or self.name, nusi_keys=nusis, usi_keys=usis, warnings=warnings)
 
     @property
     def usi_warnings(self) -> list[str]:
         return [
             f"line {line}: {self.name} has a unique secondary index, whose changes during a load are not "
             "sized; FastLoad and the traditional MultiLoad protocol need it dropped first"
-            for line in dict.fromkeys(self.unique_keys.values())
+            for line in dict.fromkeys(self.usi_keys.values())
         ]
 
     @property
     def key_widths(self) -> list[int | None]:
-        return list(self.keys.values())
+        return list(self.nusi_keys.values())
 
     @property
     def nusis(self) -> int | None:
@@ -118,14 +118,13 @@ def define(table: TableDefinition, words: list[str] | None) -> None:
         table.unknown = f"line {table.line}: the table's definition cannot be read; use its SHOW TABLE"
     # Each such constraint is an index, and one becomes the primary index where the table states none.
     constraints = [
-        (found["kind"] == "UNIQUE", _key_columns(found["columns"] or element[0]))
+        (found["kind"], _key_columns(found["columns"] or element[0]))
         for element in elements
         if (found := _CONSTRAINT.search(" ".join(element)))
     ]
-    constraints.sort(key=lambda constraint: constraint[0])
-    table.unique_keys = {
-        frozenset(columns): table.line for _, columns in constraints["PRIMARY" not in indexes :]
-    }
+    constraints.sort(key=lambda constraint: constraint[0] != "PRIMARY KEY")
+    secondary = constraints if "PRIMARY" in indexes else constraints[1:]
+    table.usi_keys = {frozenset(columns): table.line for _, columns in secondary}
     _set_partitioning(table, " ".join(indexes).partition("PARTITION BY")[2])
     add_indexes(table, " ".join(words[len(options) :]), table.line)
 
@@ -183,17 +182,15 @@ def add_indexes(table: TableDefinition, clauses: str, line: int) -> None:
     for key in keys:
         columns = _key_columns(key["columns"])
         if key["kind"] == "UNIQUE ":
-            table.unique_keys[frozenset(columns)] = line
+            table.usi_keys[frozenset(columns)] = line
         elif not key["kind"]:
             widths = [_key_width(table, column, line) for column in columns]
             width = None if None in widths else sum(filter(None, widths))
-            table.keys[frozenset(columns), bool(key["by_value"])] = width
+            table.nusi_keys[frozenset(columns), bool(key["by_value"])] = width
 
 
 def _key_width(table: TableDefinition, column: str, line: int) -> int | None:
-    declaration = table.columns.get(column, "")
-    # UNICODE is stored in two bytes a character, as GRAPHIC is.
-    if known := read_type(declaration.replace("SET UNICODE", "SET GRAPHIC")):
+    if known := column_type(table.columns.get(column, "")):
         return known.width
     table.warnings.append(f"line {line}: index column {quoted(column)} has no type of known width")
     return None

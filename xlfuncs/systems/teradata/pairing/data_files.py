@@ -34,9 +34,8 @@ class DataFiles:
         """The newest comes first."""
         path = PureWindowsPath(wildcarded(written, "\0"))
         name, folder = _plain(path.name), script.parent
-        nearby = [folder, folder / path.parent.name, folder.parent / path.parent.name][
-            : 3 if path.parent.name else 1
-        ]
+        named_folders = [base / path.parent.name for base in (folder, folder.parent) if path.parent.name]
+        nearby = [folder, *named_folders]
         if name in self._by_name:
             return self._namesake(name, nearby)
         pieces = list(_PIECE.finditer(name))
@@ -48,9 +47,8 @@ class DataFiles:
         )
         prefix = name[: open_pieces[0].start()]
         # A name such as *.txt says nothing, so only the folder that the script gives can hold the file.
-        places: list[Path | None] = (
-            [*nearby, None] if re.search("[a-z]", name.rpartition(".")[0] or name) else [*nearby[1:]]
-        )
+        has_letters = re.search("[a-z]", name.rpartition(".")[0] or name)
+        places: Sequence[Path | None] = [*nearby, None] if has_letters else named_folders
         for place in places:
             names = self._names_in.get(place, [])
             alike = names[bisect_left(names, prefix) : bisect_left(names, prefix + "\U0010ffff")]

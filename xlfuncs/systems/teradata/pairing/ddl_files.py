@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from xlfuncs.systems.teradata.ddl.catalogue import Catalogue
 from xlfuncs.systems.teradata.ddl.table import TableDefinition
-from xlfuncs.systems.teradata.ddl.tables import Catalogue
 from xlfuncs.systems.teradata.names import name_parts
 
 _ANY_DATABASE = "*"
@@ -21,7 +21,7 @@ class DdlFiles:
 
     def add(self, path: Path, catalogue: Catalogue) -> None:
         self.catalogues[path] = catalogue
-        for parts in (name_parts(name) for _, name in catalogue.changed_elsewhere):
+        for parts in (name_parts(name) for _, name in catalogue.changes_to_undefined):
             self._changing |= {parts: path, (_ANY_DATABASE, parts[-1]): path}
         for table in catalogue.tables:
             for folder in (path.parent, None):

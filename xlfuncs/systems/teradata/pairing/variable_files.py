@@ -50,8 +50,8 @@ class VariableFiles:
                 self._by_variable[folder, name].append(path)
         return bool(_TPT_NAMES.search(text))
 
-    def runs_of(self, script: Path, lacking: Collection[str], settles: Callable[[Path], bool]) -> list[Run]:
-        """`lacking` is empty if the script can do without. `settles` says if a file gives it its targets."""
+    def runs_of(self, script: Path, missing: Collection[str], settles: Callable[[Path], bool]) -> list[Run]:
+        """`missing` is empty if the script can do without. `settles` says if a file gives it its targets."""
         unfollowed = "tbuild sets job variables with -u, which we do not follow; check its tables and files"
         runs = {
             Run(
@@ -68,7 +68,7 @@ class VariableFiles:
         ):
             return [Run(namesake, doubt)]
         for folder in (script.parent, None):
-            useful = {path for name in lacking for path in self._by_variable.get((folder, name), [])[:2]}
+            useful = {path for name in missing for path in self._by_variable.get((folder, name), [])[:2]}
             if len(useful) == 1:
                 path = useful.pop()
                 return [
@@ -76,7 +76,7 @@ class VariableFiles:
                 ]
             if useful and folder and self.scripts_in[folder] == 1:
                 every = sorted(
-                    {path for name in lacking for path in self._by_variable.get((folder, name), [])}
+                    {path for name in missing for path in self._by_variable.get((folder, name), [])}
                 )
                 why = "we take each file of job variables beside it as a job; remove any that does not run"
                 if each := [Run(path, doubt or why) for path in every if settles(path)]:
@@ -84,7 +84,7 @@ class VariableFiles:
             if useful:
                 return [Run(None, "several files have its job variables; name the right one under variables")]
         return [
-            Run(None, doubt or "no file here has its job variables; name one under variables" * bool(lacking))
+            Run(None, doubt or "no file here has its job variables; name one under variables" * bool(missing))
         ]
 
 

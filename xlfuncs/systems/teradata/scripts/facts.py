@@ -6,8 +6,8 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from xlfuncs.files.sql_names import wildcarded
+from xlfuncs.systems.teradata.ddl.catalogue import Catalogue, TableLookup
 from xlfuncs.systems.teradata.ddl.table import TableDefinition
-from xlfuncs.systems.teradata.ddl.tables import Catalogue, Lookup
 from xlfuncs.systems.teradata.scripts.dml import Dml
 from xlfuncs.systems.teradata.scripts.layout import RecordLayout
 
@@ -99,7 +99,7 @@ class Task:
                 "and the most DML of any; give rows as their total"
             )
 
-    def with_layouts_from(self, named: Lookup) -> "Task":
+    def with_layouts_from(self, named: TableLookup) -> "Task":
         """The task with its `using_bytes`, once layouts that copy a table's columns are filled in."""
         if self.kind == "delete" or not self.imports:
             return self
@@ -118,11 +118,11 @@ class Script:
     sql_statements: int = 0
     warnings: list[str] = field(default_factory=list)
     """Those about no one task."""
-    own: Catalogue = field(default_factory=Catalogue, repr=False)
+    own_tables: Catalogue = field(default_factory=Catalogue, repr=False)
     """The tables that the file creates, in BTEQ blocks too."""
     emptied: dict[str, None] = field(default_factory=dict)
     """The tables that it has so far dropped or emptied, in that order."""
     unsized: list[str] = field(default_factory=list)
     """Warnings of what may add rows outside any task."""
-    lacking: set[str] = field(default_factory=set)
+    missing_variables: set[str] = field(default_factory=set)
     """The TPT job variables that it looked for in vain."""

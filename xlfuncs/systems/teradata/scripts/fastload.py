@@ -7,7 +7,7 @@ from xlfuncs.systems.teradata.names import TABLE_NAME, tidy_name
 from xlfuncs.systems.teradata.scripts.dml import read_dml
 from xlfuncs.systems.teradata.scripts.facts import Import, Task
 from xlfuncs.systems.teradata.scripts.imports import QUOTING, delimiter_of
-from xlfuncs.systems.teradata.scripts.layout import LayoutReader, Session, TableFields, declared_field
+from xlfuncs.systems.teradata.scripts.layout import LayoutReader, SessionSettings, TableFields, declared_field
 from xlfuncs.systems.teradata.scripts.options import option, read_number
 from xlfuncs.systems.teradata.statements import Statement
 
@@ -41,7 +41,7 @@ class FastLoadReader:
         self._add_inserts(command.rest)  # A dotted command needs no semicolon.
         return self.task
 
-    def read(self, statement: Statement, session: Session) -> bool:
+    def read(self, statement: Statement, session: SessionSettings) -> bool:
         """Whether the statement was FastLoad's own."""
         line, verb, rest = statement
         if verb in ("DEFINE", "DEF"):
@@ -64,7 +64,7 @@ class FastLoadReader:
             return False
         return True
 
-    def _define(self, line: int, rest: str, session: Session) -> None:
+    def _define(self, line: int, rest: str, session: SessionSettings) -> None:
         if self.task and self.task.dml and self._source.file:  # An INSERT has loaded that file.
             self._earlier_sources.append(self._laid_out_source(self.task, session))
             self._source = self._source._replace(file="")
@@ -87,13 +87,13 @@ class FastLoadReader:
         if self.task:
             self.task.dml += read_dml(text, self._database)
 
-    def _laid_out_source(self, task: Task, session: Session) -> Import:
+    def _laid_out_source(self, task: Task, session: SessionSettings) -> Import:
         fields = self._fields or LayoutReader(task.line)
         if not fields.parts and task.dml and task.dml[0].fields is None:
             fields.parts.append(TableFields(task.dml[0].table, task.line, session))
         return self._source._replace(layout=fields.layout)
 
-    def finish(self, session: Session) -> Task | None:
+    def finish(self, session: SessionSettings) -> Task | None:
         """None for BEGIN LOADING and END LOADING with no DEFINE or INSERT, which only release a lock."""
         if not (task := self.task) or not (task.dml or self._fields):
             return None

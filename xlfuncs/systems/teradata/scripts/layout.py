@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import VARIABLE
+from xlfuncs.systems.teradata.ddl.catalogue import TableLookup
 from xlfuncs.systems.teradata.ddl.data_types import LENGTH_PREFIX, read_type
-from xlfuncs.systems.teradata.ddl.tables import Lookup
 from xlfuncs.systems.teradata.names import column_key
 from xlfuncs.systems.teradata.statements import Statement
 
@@ -18,7 +18,7 @@ _VALUE = re.compile(r"=\s*+[^\s']++|'[^']*+'")
 _PART = re.compile(r"""\s*+(?:'(?P<constant>[^']*+)'|:?(?P<field>\w++|"[^"]*+"))\s*+(?P<more>\|\|)?""")
 
 
-class Session(NamedTuple):
+class SessionSettings(NamedTuple):
     """The settings that change a field's width. None is a setting that a variable or a condition decides."""
 
     ansi_dates: bool | None = False
@@ -40,10 +40,10 @@ class TableFields(NamedTuple):
 
     name: str
     line: int
-    session: Session
+    session: SessionSettings
     delimited: bool = False
 
-    def fields(self, named: Lookup) -> Iterator["Field | TableFields"]:
+    def fields(self, named: TableLookup) -> Iterator["Field | TableFields"]:
         if len(found := named(self.name)) != 1 or not found[0].columns:
             yield self
             return
@@ -96,12 +96,12 @@ class RecordLayout(NamedTuple):
             self.doubt or self.tables or any(field.derived for field in self.fields)
         )
 
-    def filled(self, named: Lookup) -> "RecordLayout":
+    def filled(self, named: TableLookup) -> "RecordLayout":
         parts = ([part] if isinstance(part, Field) else part.fields(named) for part in self.parts)
         return self._replace(parts=tuple(field for fields in parts for field in fields))
 
 
-def declared_field(line: int, name: str, declaration: str, session: Session) -> Field:
+def declared_field(line: int, name: str, declaration: str, session: SessionSettings) -> Field:
     known, key = read_type(declaration, ansi_dates=bool(session.ansi_dates)), column_key(name)
     if not known:
         return Field(key, unknown=f"line {line}: field {quoted(name)} has no type of known width")
@@ -133,7 +133,7 @@ class LayoutReader:
     def doubt(self, line: int, why: str) -> None:
         self._start = self._start._replace(doubt=self._start.doubt or f"line {line}: {why}")
 
-    def add_field(self, statement: Statement, session: Session) -> None:
+    def add_field(self, statement: Statement, session: SessionSettings) -> None:
         line, verb, rest = statement
         if VARIABLE.search(_VALUE.sub("", rest)):
             self.doubt(line, "a variable stands in a field, and may hide its width or more fields")

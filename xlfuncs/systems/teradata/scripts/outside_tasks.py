@@ -4,7 +4,7 @@ import re
 
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import STRING, qualified, same_name
-from xlfuncs.systems.teradata.names import TABLE_NAME, name_parts, tidy_name
+from xlfuncs.systems.teradata.names import TABLE_NAME, name_parts, table_key, tidy_name
 from xlfuncs.systems.teradata.scripts.dml import Dml
 from xlfuncs.systems.teradata.scripts.facts import Script, Task
 from xlfuncs.systems.teradata.statements import Statement
@@ -19,7 +19,7 @@ _COPIES = re.compile(rf"^[ \t]*+(?:INS(?:ERT)?|(?P<merge>MERGE))\s++(?:INTO\s++)
 
 
 def follow_sql(script: Script, statement: Statement) -> None:
-    script.own.read(statement)
+    script.own_tables.read(statement)
     text = f"{statement.verb} {statement.rest}"
     follow_emptying(script, text)
     if (copy := _COPIES.search(text)) and (
@@ -34,12 +34,12 @@ def follow_sql(script: Script, statement: Statement) -> None:
 
 def follow_emptying(script: Script, sql: str) -> None:
     if emptying := _EMPTIES.search(sql):
-        script.emptied[_spelling(qualified(tidy_name(emptying["name"]), script.own.database))] = None
+        script.emptied[table_key(qualified(tidy_name(emptying["name"]), script.own_tables.database))] = None
 
 
 def settle_targets(task: Task, script: Script) -> None:
     """Takes the targets as they stand now, since an index that is built after the load costs it nothing."""
-    own = script.own
+    own = script.own_tables
     if not task.tables:
         task.targets = list({dml.table.upper(): dml.table for dml in task.dml if dml.table}.values())
         task.tables = task.targets
@@ -50,7 +50,7 @@ def settle_targets(task: Task, script: Script) -> None:
     task.warnings += (
         f"line {line}: the script changes {quoted(name)} before the load, and we do not follow that; "
         "check nusis, index_bytes, fallback and journal"
-        for line, name in own.changed_elsewhere[-_MOST_CHANGES:]
+        for line, name in own.changes_to_undefined[-_MOST_CHANGES:]
         if any(same_name(name_parts(name), name_parts(target)) for target in task.targets)
     )
 
@@ -61,8 +61,4 @@ def note_later_emptying(task: Task, script: Script) -> None:
 
 
 def _fills_only_emptied_tables(task: Task, script: Script) -> bool:
-    return bool(task.inserts) and all(_spelling(dml.table) in script.emptied for dml in task.inserts)
-
-
-def _spelling(name: str) -> str:
-    return re.sub('["{}]', "", name).upper()
+    return bool(task.inserts) and all(table_key(dml.table) in script.emptied for dml in task.inserts)

@@ -9,7 +9,7 @@ from xlfuncs.files.shell.output import Loader
 from xlfuncs.files.shell.remarks import Lines, numbered, without_remarks
 from xlfuncs.files.shell.wrappers import embedded_texts
 from xlfuncs.files.text import SCRIPT_LIMIT, read_text
-from xlfuncs.systems.teradata.ddl.tables import Catalogue, parse_ddl
+from xlfuncs.systems.teradata.ddl.catalogue import Catalogue, parse_ddl
 from xlfuncs.systems.teradata.scripts.facts import Script
 from xlfuncs.systems.teradata.scripts.outside_tasks import note_later_emptying
 from xlfuncs.systems.teradata.scripts.session import read_commands
@@ -40,7 +40,7 @@ def read_script(path: Path, encoding: str | None, variables: Path | None = None)
 def read_tables(path: Path, encoding: str | None) -> Catalogue:
     """The tables of a DDL file, or those that another load's script creates."""
     text = read_text(path, encoding, SCRIPT_LIMIT)
-    return read_script(path, encoding).own if DEFINE_JOB.search(text) else parse_ddl(text)
+    return read_script(path, encoding).own_tables if DEFINE_JOB.search(text) else parse_ddl(text)
 
 
 def parse_script(text: str, variables: Mapping[str, list[str]] | None = None) -> Script:
@@ -58,7 +58,7 @@ def _read_texts(texts: list[Lines], variables: Mapping[str, list[str]]) -> Scrip
             read_job(text, variables, script)
         else:
             read_commands(text, script)
-    own = script.own
+    own = script.own_tables
     if any(source.layout.tables for task in script.tasks for source in task.imports) or any(
         task.created or any(map(own.named, task.targets)) for task in script.tasks
     ):

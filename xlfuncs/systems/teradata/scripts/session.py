@@ -6,10 +6,10 @@ from xlfuncs.files.shell.remarks import Lines
 from xlfuncs.files.sql_names import VARIABLE, qualified
 from xlfuncs.systems.teradata.scripts.facts import Script, Task
 from xlfuncs.systems.teradata.scripts.fastload import FastLoadReader
-from xlfuncs.systems.teradata.scripts.layout import LayoutReader, Session
+from xlfuncs.systems.teradata.scripts.layout import LayoutReader, SessionSettings
 from xlfuncs.systems.teradata.scripts.options import multiload_task, tpump_task
 from xlfuncs.systems.teradata.scripts.outside_tasks import follow_emptying, follow_sql, settle_targets
-from xlfuncs.systems.teradata.scripts.task import TaskReader
+from xlfuncs.systems.teradata.scripts.task_reader import TaskReader
 from xlfuncs.systems.teradata.scripts.variables import Variables
 from xlfuncs.systems.teradata.statements import Statement, split_statements
 
@@ -32,15 +32,15 @@ _DATEFORM = re.compile(r"(?:SET\s++SESSION\s++)?DATEFORM[\s=]*+(?P<form>ANSI|INT
 
 def read_commands(text: Lines, script: Script) -> None:
     """Adds to `script`. A session with no task, such as BTEQ's, counts only for the tables that it leaves."""
-    run = _Run(script)
-    for statement in split_statements(text, run.warnings):
-        run.read(statement)
-    run.log_off()
-    if run.has_task:
-        script.warnings += run.warnings
+    reader = _CommandReader(script)
+    for statement in split_statements(text, reader.warnings):
+        reader.read(statement)
+    reader.log_off()
+    if reader.has_task:
+        script.warnings += reader.warnings
 
 
-class _Run:
+class _CommandReader:
     def __init__(self, script: Script) -> None:
         self.has_task = False
         self.warnings: list[str] = []
@@ -54,8 +54,8 @@ class _Run:
         self._start_session()
 
     def _start_session(self) -> None:
-        self._session = Session()
-        self._session_sql, self._log_table, self._script.own.database = 0, "", ""
+        self._session = SessionSettings()
+        self._session_sql, self._log_table, self._script.own_tables.database = 0, "", ""
         self._session_tasks: list[Task] = []
         self._layouts: dict[str, LayoutReader] = {}
         self._unread_lines: list[int] = []
@@ -80,7 +80,7 @@ class _Run:
             else:
                 self.log_off()
         elif self._reader:
-            self._reader.read(statement, self._script.own.named, self._session)
+            self._reader.read(statement, self._script.own_tables.named, self._session)
             if self._reader.task.kind == "delete":
                 follow_emptying(self._script, f"{verb} {rest}")
         elif not self._fastload.read(statement, self._session):
@@ -98,7 +98,7 @@ class _Run:
     def _follow_setting(self, verb: str, rest: str) -> None:
         conditional, emptied = bool(self._emptied_at_ifs), self._script.emptied
         if dates := _DATEFORM.match(f"{verb} {rest}"):
-            self._session = Session(
+            self._session = SessionSettings(
                 dates["form"].upper() == "ANSI" if dates["form"] and not conditional else None
             )
         elif verb == "LOGTABLE":
@@ -115,7 +115,7 @@ class _Run:
                 emptied.popitem()
 
     def _begin_task(self, begin: Statement, utility: str | None) -> None:
-        database = self._script.own.database
+        database = self._script.own_tables.database
         if utility == "fastload":
             self._fastload.begin(begin, database)
         else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import VARIABLE
-from xlfuncs.systems.teradata.scripts.layout import RecordLayout, Session, TableFields, declared_field
+from xlfuncs.systems.teradata.scripts.layout import RecordLayout, SessionSettings, TableFields, declared_field
 from xlfuncs.systems.teradata.scripts.tpt.syntax import Token, after, assignments, expressions, split_at
 
 _TYPES = {"INTDATE": "INTEGER", "ANSIDATE": "BYTE(10)", "VARDATE": "VARBYTE"}
@@ -24,10 +24,10 @@ class Operator(NamedTuple):
 
 class Definitions:
     def __init__(
-        self, given: Mapping[str, list[str]], lacking: set[str], character_set: Sequence[Token]
+        self, given: Mapping[str, list[str]], missing: set[str], character_set: Sequence[Token]
     ) -> None:
         """A job-variable file, which is `given`, beats the script's SET."""
-        self._given, self._lacking = given, lacking
+        self._given, self._missing = given, missing
         self._set: dict[str, list[str]] = {}
         self._schemas: dict[str, list[Token]] = {}
         self._operators: dict[str, Operator] = {}
@@ -35,7 +35,7 @@ class Definitions:
 
     def _variable(self, name: str) -> list[str]:
         values = self._given.get(name.upper()) or self._set.get(name.upper()) or []
-        self._lacking.update([] if values else [name.upper()])
+        self._missing.update([] if values else [name.upper()])
         return values
 
     def resolve(self, name: str) -> list[str]:
@@ -77,18 +77,18 @@ class Definitions:
     def value(self, operator: Operator, attribute: str) -> str:
         return "".join(self.values(operator, attribute)[:1])
 
-    def session(self, consumer: Operator) -> Session:
+    def session(self, consumer: Operator) -> SessionSettings:
         name, date_form = (
             self.text(self._character_set).upper().replace("-", ""),
             self.value(consumer, "DateForm"),
         )
-        return Session(
+        return SessionSettings(
             None if VARIABLE.search(date_form) else date_form.upper() == "ANSIDATE",
             None if VARIABLE.search(name) else _CHARACTER_BYTES.get(name, 1),
         )
 
     def layout(
-        self, schema: Sequence[Token], line: int, session: Session, *, delimited: bool
+        self, schema: Sequence[Token], line: int, session: SessionSettings, *, delimited: bool
     ) -> RecordLayout:
         """`schema` is a schema's name, or the table from which to generate one."""
         if defined := self._schemas.get(self.text(schema).upper()):

@@ -34,7 +34,10 @@ def read_job(text: Lines, variables: Mapping[str, list[str]], script: Script) ->
     body = next((token.inside for token in after(tokens, "JOB") if token.word == "("), [])
     if not body:
         script.warnings.append("its DEFINE JOB cannot be read; scan the job as tbuild gets it")
-    job, step = Definitions(variables, script.lacking, after(after(tokens, "CHARACTER"), "SET")[:1]), 1
+    job, step = (
+        Definitions(variables, script.missing_variables, after(after(tokens, "CHARACTER"), "SET")[:1]),
+        1,
+    )
     for item in _items(body):
         if item[0].word != "APPLY":
             job.define(item)
@@ -67,7 +70,7 @@ def _apply(item: list[Token], job: Definitions, script: Script) -> Iterator[Task
     lines = (token.line for token in applies if token.word == "APPLY")
     for line, clause in zip(lines, split_at(applies, "APPLY")[1:], strict=True):
         consumer, groups = job.operator(clause), split_at(clause, "TO")[0]
-        script.own.database = job.value(consumer, "WorkingDatabase")
+        script.own_tables.database = job.value(consumer, "WorkingDatabase")
         if consumer.type == "DDL":
             for group in filter(None, split_at(groups, ",")):
                 sql = list(enumerate(";".join(texts(group, job.resolve)).split("\n"), group[0].line))
@@ -77,13 +80,13 @@ def _apply(item: list[Token], job: Definitions, script: Script) -> Iterator[Task
         elif not groups and not selects:
             continue  # A standalone operator only ends a paused load.
         elif consumer.type in _SYSTEMS:
-            task = _task(line, groups, consumer, job, script.own.database)
+            task = _task(line, groups, consumer, job, script.own_tables.database)
             settle_targets(task, script)
             if task.kind == "delete":
                 task.size_as_delete()
                 follow_emptying(script, "".join(texts(groups, job.resolve)).strip().removesuffix(";"))
             else:
-                session, database = job.session(consumer), script.own.database
+                session, database = job.session(consumer), script.own_tables.database
                 task.imports = [
                     read_source(task, select, job, session, database) for select in selects or [[]]
                 ]

@@ -7,12 +7,14 @@ from xlfuncs.files.sql_names import VARIABLE, qualified
 from xlfuncs.systems.teradata.names import column_key
 from xlfuncs.systems.teradata.scripts.facts import Import, Task
 from xlfuncs.systems.teradata.scripts.imports import character_of
-from xlfuncs.systems.teradata.scripts.layout import RecordLayout, Session
+from xlfuncs.systems.teradata.scripts.layout import RecordLayout, SessionSettings
 from xlfuncs.systems.teradata.scripts.tpt.definitions import Definitions
 from xlfuncs.systems.teradata.scripts.tpt.syntax import Token, after, split_at
 
 
-def read_source(task: Task, select: list[Token], job: Definitions, session: Session, database: str) -> Import:
+def read_source(
+    task: Task, select: list[Token], job: Definitions, session: SessionSettings, database: str
+) -> Import:
     producer = job.operator(select)
     value = partial(job.value, producer)
     reads_file = producer.type in ("DATACONNECTOR", "FILE_READER")

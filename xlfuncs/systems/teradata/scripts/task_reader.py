@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from xlfuncs.errors import quoted
 from xlfuncs.files.sql_names import STRING, VARIABLE, qualified
-from xlfuncs.systems.teradata.ddl.tables import Lookup
+from xlfuncs.systems.teradata.ddl.catalogue import TableLookup
 from xlfuncs.systems.teradata.multiload import MOST_STATEMENTS
 from xlfuncs.systems.teradata.scripts.dml import Dml, read_dml
 from xlfuncs.systems.teradata.scripts.facts import Task
 from xlfuncs.systems.teradata.scripts.imports import read_import
-from xlfuncs.systems.teradata.scripts.layout import LayoutReader, RecordLayout, Session, TableFields
+from xlfuncs.systems.teradata.scripts.layout import LayoutReader, RecordLayout, SessionSettings, TableFields
 from xlfuncs.systems.teradata.statements import Statement
 
 MOST_TABLES = 5
@@ -48,7 +48,7 @@ class TaskReader:
         self._open: LayoutReader | _Label | None = None
         self._imports: list[Statement] = []
 
-    def read(self, statement: Statement, named: Lookup, session: Session) -> None:
+    def read(self, statement: Statement, named: TableLookup, session: SessionSettings) -> None:
         line, verb, rest = statement
         if verb == "LAYOUT":
             self._open = self._new_layout(line, rest.upper().split())

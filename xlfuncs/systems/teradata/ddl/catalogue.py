@@ -8,7 +8,7 @@ from xlfuncs.errors import quoted
 from xlfuncs.files.shell.remarks import numbered, without_remarks
 from xlfuncs.files.sql_names import CREATE_INDEX, CREATE_TABLE, STRING, qualified
 from xlfuncs.systems.teradata.ddl.table import TableDefinition, add_indexes, define, set_options, sql_words
-from xlfuncs.systems.teradata.names import TABLE_NAME, name_parts, tidy_name
+from xlfuncs.systems.teradata.names import TABLE_NAME, name_parts, table_key, tidy_name
 from xlfuncs.systems.teradata.statements import Statement, split_statements
 
 _TABLE = re.compile(rf"(?:CT|{CREATE_TABLE}|ALTER\s++TABLE)\s++{TABLE_NAME}", re.IGNORECASE)
@@ -20,7 +20,7 @@ _RENAME = re.compile(r'RENAME\s++TABLE\s++((?:"[^"]*+"|\S)++)\s++(?:TO|AS)\s++(.
 _INDEXED_TABLE = re.compile(rf"\bON\s++{TABLE_NAME}", re.IGNORECASE)
 
 
-Lookup = Callable[[str], list[TableDefinition]]
+TableLookup = Callable[[str], list[TableDefinition]]
 
 
 def parse_ddl(text: str) -> "Catalogue":
@@ -30,18 +30,13 @@ def parse_ddl(text: str) -> "Catalogue":
     return catalogue
 
 
-def _spelling(name: str, database: str = "") -> str:
-    """Keeps apart the tables of databases that are held in different variables."""
-    return re.sub('["{}]', "", qualified(name, database)).upper()
-
-
 class Catalogue:
     def __init__(self) -> None:
         self.tables: list[TableDefinition] = []
         self.warnings: list[str] = []
         """Those about no one table."""
         self.database = ""
-        self.changed_elsewhere: list[tuple[int, str]] = []
+        self.changes_to_undefined: list[tuple[int, str]] = []
         """The line and table of each ALTER, RENAME or index statement on a table that is not defined here."""
         self._by_last_name: dict[str, dict[str, TableDefinition]] = {}
         self._by_parts: dict[tuple[str, ...], dict[str, TableDefinition]] = {}
@@ -50,16 +45,16 @@ class Catalogue:
         """The last definition of each table that the name may mean. Two show that it is ambiguous."""
         parts = name_parts(name)
         namesakes = self._by_last_name.get(parts[-1], {})
-        if exact := namesakes.get(_spelling(name)):
+        if exact := namesakes.get(table_key(name)):
             return [exact]
         groups = [self._by_parts.get(key, {}) for key in (parts, parts[-1:])] if parts[1:] else [namesakes]
         return list(islice(chain.from_iterable(group.values() for group in groups), 2))
 
     def add(self, table: TableDefinition) -> None:
         self.tables.append(table)
-        spelling = _spelling(table.name, table.database)
-        self._by_last_name.setdefault(table.parts[-1], {})[spelling] = table
-        self._by_parts.setdefault(table.parts, {})[spelling] = table
+        key = table_key(qualified(table.name, table.database))
+        self._by_last_name.setdefault(table.parts[-1], {})[key] = table
+        self._by_parts.setdefault(table.parts, {})[key] = table
 
     def read(self, statement: Statement) -> None:
         line, verb, rest = statement
@@ -86,7 +81,7 @@ class Catalogue:
             self.add(table := TableDefinition(name.replace('"', ""), line, self.database))
             define(table, sql_words(text[head.end() :]))
         elif len(found := self.named(qualified(name, self.database))) != 1:
-            self.changed_elsewhere.append((line, qualified(name, self.database)))
+            self.changes_to_undefined.append((line, qualified(name, self.database)))
             self.warnings.append(
                 f"line {line}: {verb} names {quoted(name)}, which is not one table defined above"
             )
@@ -105,6 +100,6 @@ class Catalogue:
         if len(found := self.named(qualified(old, self.database))) == 1:
             self.add(found[0].copy(new))
             return
-        self.changed_elsewhere.append((line, qualified(new, self.database)))
+        self.changes_to_undefined.append((line, qualified(new, self.database)))
         for table in self.named(qualified(new, self.database)):
             table.unknown = f"line {line}: {quoted(old)} takes its name, and is not defined; use SHOW TABLE"
