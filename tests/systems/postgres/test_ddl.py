@@ -118,3 +118,11 @@ def test_storage_options(declared):
 def test_refusals(declared, sql, cells, message):
     with pytest.raises(FileError, match=message):
         declared(sql, **cells)
+
+
+@pytest.mark.parametrize(
+    "sql", ["DO $$ BEGIN\nCREATE INDEX i ON t (a);\nEND $$", "GO\nCREATE INDEX ON t (a)"]
+)
+def test_an_index_inside_another_statement_is_not_passed_over(declared, sql):
+    found = declared(f"CREATE TABLE t (a int);\n{sql};")
+    assert "Line 3: a CREATE here is not counted" in found["ddl"].remark

@@ -48,7 +48,8 @@ def origins(files: References, typed: Mapping[str, Value]) -> list[Origin]:
     is_restore = table.has_copy and files.path(source) == files.path(column)
     if is_restore and table.indexes and not table.indexes_before_copy:
         found.append(Origin("index_build", AFTER, DECLARED, place))
-    warnings = {column: list(cautions(table))}
+    # A dump's own warnings are left to the scan, since it has a job for each table.
+    warnings = {column: [*cautions(table), *([] if schema.copies else schema.warnings)]}
     warnings.setdefault(source, []).extend([warning] if warning else [])
     for name, texts in warnings.items():
         found += about_file(name, files.cells[name], DECLARED, texts)

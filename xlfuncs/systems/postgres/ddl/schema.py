@@ -7,7 +7,14 @@ from pathlib import Path
 from xlfuncs.files.stream import Progress, unreported
 from xlfuncs.systems.postgres.ddl import clauses, data_types
 from xlfuncs.systems.postgres.ddl.clauses import UnreadableError, after, name_of, without
-from xlfuncs.systems.postgres.ddl.statements import Statement, Tokens, name_parts, split_at_commas, statements
+from xlfuncs.systems.postgres.ddl.statements import (
+    UNREAD,
+    Statement,
+    Tokens,
+    name_parts,
+    split_at_commas,
+    statements,
+)
 from xlfuncs.systems.postgres.ddl.tables import Default, Index, PgColumn, PgTable
 
 _TABLE_KINDS = ("global", "local", "temp", "temporary", "unlogged")
@@ -101,6 +108,10 @@ class Schema:
                 self.warnings.append(f"the materialized view {name_of(name)} is not sized")
             case ["select", *_]:
                 self.warnings.append("its large objects are not sized")
+            case [token] if token == UNREAD:
+                self.warnings.append(
+                    f"line {statement.line}: a CREATE here is not counted; make it a statement of its own"
+                )
 
     def _key(self, token: str, default: str = "") -> tuple[str, str]:
         *_, schema, name = default or self._search_path, *name_parts(token)

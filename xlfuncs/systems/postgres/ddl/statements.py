@@ -17,6 +17,9 @@ from xlfuncs.systems.postgres.copy.text import LONGEST_ROW, pieces
 Tokens: TypeAlias = list["str | Tokens"]
 """Words in lower case, quoted names and strings with their quotes, and a list for each pair of brackets."""
 
+UNREAD = "<unread>"
+"""The one token of a statement that holds a CREATE further in, as a DO block may."""
+
 _ARCHIVE = b"PGDMP"
 _DUMP_HEADING = re.compile(rb"\s*+(?:--\s++)?-- PostgreSQL database (?:cluster )?dump\s")
 _DUMP_ENCODING = re.compile(rb"^SET client_encoding = '(\w+)'", re.MULTILINE)
@@ -43,6 +46,7 @@ _NAME_PART = re.compile(_NAME, _FLAGS)
 _OF_INTEREST = re.compile(
     r"(?:CREATE|ALTER|DROP|COPY|SET|REFRESH)\b|(INSERT\s++INTO\s++[^\s(]++|SELECT\s++\S*lo_create)", re.I
 )
+_INNER_CREATE = re.compile(r"\bCREATE\s++(?:UNIQUE\s++|UNLOGGED\s++)?(?:TABLE|INDEX)\b", re.IGNORECASE)
 _END_OF_ROWS = re.compile(r"\n\\\.\r?\n")
 
 
@@ -112,6 +116,8 @@ class _Splitter:
                     pass
             elif tokens:
                 yield Statement(tokens, line)
+            elif inner := _INNER_CREATE.search(sql):
+                yield Statement([UNREAD], line + sql.count("\n", 0, inner.start()))
 
     def _next_statement(self) -> str | None:
         while True:
