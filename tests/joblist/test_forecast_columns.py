@@ -33,6 +33,7 @@ def plan_with(folder, job=JOB, capacity=None, changes="", **settings):
         ("starts", "13.04.2027", APRIL_13),
         ("ends", "13 Apr 2027", APRIL_13),
         ("monthly_growth", "-1,5 %", -0.015),
+        ("monthly_growth", "\N{EN DASH}2%", -0.02),
         ("monthly_growth", "0.02", 0.02),
         ("peak_factor", "220%", 2.2),
         ("keep_days", "13 months", 395.6875),
