@@ -36,30 +36,30 @@ def fresh(plan, tmp_path):
 
 
 def test_no_files_change_nothing(plan):
-    assert read_fresh(plan, []) == (plan, frozenset())
+    assert read_fresh(plan, []) == plan
 
 
 def test_a_jobs_figure(plan, fresh):
-    new, measured = fresh("job,rows\nDOCS,2000\n")
+    new = fresh("job,rows\nDOCS,2000\n")
     docs = replace(plan.jobs[0], inputs={**plan.jobs[0].inputs, "rows": 2000})
-    assert (new, measured, new.warnings) == (replace(plan, jobs=(docs, plan.jobs[1])), frozenset(), ())
+    assert (new, new.warnings) == (replace(plan, jobs=(docs, plan.jobs[1])), ())
 
 
 def test_a_data_file_gives_the_volume_and_leaves_what_was_typed(fresh, tmp_path):
     (tmp_path / "docs.unl").write_text("1|a|\n2|b|\n3|c|\n")
-    job = fresh("job,data\ndocs,docs.unl\n").plan.jobs[0]
+    job = fresh("job,data\ndocs,docs.unl\n").jobs[0]
     assert (job.inputs["rows"], job.inputs["row_bytes"], job.keep_days) == (3, 400, 90)
     assert "rows" in [origin.input for origin in job.origins]
 
 
 def test_a_target_follows_its_container(fresh):
-    new = fresh("job,container\nlogs,DW\n").plan
+    new = fresh("job,container\nlogs,DW\n")
     assert new.jobs[1].target_container == "DW"
     assert [(each.name, each.unit, each.free) for each in new.containers][1] == ("Disk", None, 2e12)
 
 
 def test_a_whole_new_job(fresh):
-    new = fresh("job,system,kept_bytes\nmail,other,1 GB\nlogs,,2 GB\n").plan
+    new = fresh("job,system,kept_bytes\nmail,other,1 GB\nlogs,,2 GB\n")
     assert [(job.name, job.inputs["kept_bytes"]) for job in new.jobs[1:]] == [("logs", 2e9), ("mail", 1e9)]
 
 
@@ -82,25 +82,28 @@ def test_a_refusal(fresh, text, words):
     "text", ["container,free\ndw,900 GB\n", "DatabaseName,MaxPerm,CurrentPerm\ndw,900000000000,0\nHR,9,1\n"]
 )
 def test_free_space(fresh, text):
-    new, measured = fresh(text)
+    new = fresh(text)
     assert [(each.name, each.free, each.price, each.free_source) for each in new.containers] == [
         ("DW", 9e11, 0.4, "measured"),
         ("Disk", 2e12, None, "forecast"),
     ]
-    assert measured == {"DW"}
 
 
 def test_a_price_is_no_measurement(fresh):
-    new, measured = fresh("container,price\nDW,0.5\n")
-    assert (new.containers[0].price, new.containers[0].free, measured) == (0.5, 1e12, frozenset())
+    new = fresh("container,price\nDW,0.5\n")
+    assert (new.containers[0].price, new.containers[0].free, new.containers[0].free_source) == (
+        0.5,
+        1e12,
+        "forecast",
+    )
 
 
 def test_a_change_replaces_that_of_the_same_day(fresh):
-    new = fresh("container,date,change\nDW,2027-06-01,3 TB\nDisk,2027-06-01,4 TB\n").plan
+    new = fresh("container,date,change\nDW,2027-06-01,3 TB\nDisk,2027-06-01,4 TB\n")
     assert [change.change for change in new.changes] == [1e12, 3e12, 4e12]
 
 
 def test_a_report_sets_no_limit_on_what_is_metered(plan, tmp_path):
     metered = replace(plan, containers=(replace(plan.containers[0], free="metered"), plan.containers[1]))
     (tmp_path / "space.csv").write_text("DatabaseName,MaxPerm,CurrentPerm\nDW,900000000000,0\n")
-    assert read_fresh(metered, [tmp_path]) == (metered, frozenset())
+    assert read_fresh(metered, [tmp_path]) == metered

@@ -233,7 +233,7 @@ def test_the_limit_on_rows(tmp_path):
 
 
 def test_the_limit_on_jobs(tmp_path, monkeypatch):
-    monkeypatch.setattr("xlfuncs.joblist.whole_plan.MOST_JOBS", 2)
+    monkeypatch.setattr("xlfuncs.joblist.jobs.MOST_JOBS", 2)
     jobs = [LOAD | {"job": name} for name in "abc"]
     assert len(read_plan(write_plan(tmp_path, jobs[:2])).jobs) == 2
     assert "row 4: the plan has 3 jobs; the limit is 2" in refusal(write_plan(tmp_path, jobs))

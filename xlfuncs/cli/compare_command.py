@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         for path, further in ((args.old, args.old_with), (args.new, args.new_with)):
             plan = read_paths([path], args.encoding, progress)
             if further:
-                plan = read_fresh(plan, further, args.encoding, progress).plan
+                plan = read_fresh(plan, further, args.encoding, progress)
             if args.output:
                 refuse_to_replace_an_input(args.output, [path, *further], plan)
             sizings.append(size_plan(plan, **dict(args.settings)))

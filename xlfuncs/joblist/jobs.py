@@ -1,5 +1,6 @@
-"""Reads a job from its row, and from the files that the row names."""
+"""Reads each job from its row, and from the files that the row names."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,16 +9,48 @@ from xlfuncs.errors import FileError, SizingError, did_you_mean, quoted
 from xlfuncs.files.references import FileCache, References
 from xlfuncs.files.tables.grid import value_of
 from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.columns import JOB_COLUMNS, job_columns, job_inputs, vocabulary
+from xlfuncs.joblist.columns import JOB_COLUMNS, MOST_JOBS, job_columns, job_inputs, vocabulary
+from xlfuncs.joblist.folders import PlanFiles
 from xlfuncs.joblist.origins import look_up, printable, recorded_origins
+from xlfuncs.joblist.plan_table import Kind
+from xlfuncs.joblist.spare_rows import is_spare_job, warn_of_a_begun_job
 from xlfuncs.plan.inputs import SAME_CONTAINER, JobInputs
 from xlfuncs.plan.origin import Origin
 from xlfuncs.plan.plan import Job
 from xlfuncs.plan.system import System
 
 
+def read_jobs(earlier: Sequence[Job], files: PlanFiles) -> list[Job]:
+    records = []
+    for record in files.records(Kind.JOBS):
+        if is_spare_job(record):
+            warn_of_a_begun_job(record)
+        else:
+            records.append(record)
+    _refuse_too_many(len(records), records)
+    sources = defaultdict(list)
+    for record in files.records(Kind.SOURCES):
+        sources[str(record.read(JobInputs.job)).casefold()].append(record)
+    jobs = {job.name.casefold(): job for job in earlier}
+    reader = _JobReader(files.cache, sources, dict(jobs))
+    first_rows: dict[str, Record] = {}
+    for record in records:
+        if job := reader.read(record):
+            jobs[job.name.casefold()] = job
+        name = job.name if job else record.text("job")
+        if name and (first := first_rows.setdefault(name.casefold(), record)) is not record:
+            record.refuse("job", f"two jobs are named {quoted(name)}; the first is at {first.place}")
+    _refuse_too_many(len(jobs), records)
+    return list(jobs.values())
+
+
+def _refuse_too_many(count: int, records: Sequence[Record]) -> None:
+    if count > MOST_JOBS:
+        raise FileError(f"{records[-1].place}: the plan has {count:,} jobs; the limit is {MOST_JOBS:,}")
+
+
 @dataclass
-class JobReader:
+class _JobReader:
     cache: FileCache
     sources: Mapping[str, Sequence[Record]]
     """The Sources sheet's rows, by case-folded job."""

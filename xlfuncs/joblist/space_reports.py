@@ -47,15 +47,11 @@ def lay_reports_over(
     spaces: Sequence[ReportedSpace],
     typed: Mapping[str, set[str]],
     messages: Messages,
-) -> set[str]:
-    """Gives the plan's containers their reported space, and returns those that got a figure.
-
-    `typed` has the columns that a capacity row gave, for each container.
-    """
+) -> None:
+    """Gives the plan's containers their reported space. `typed` has the columns that each one's row gave."""
     by_name: dict[str, list[ReportedSpace]] = {}
     for reported in spaces:
         by_name.setdefault(_disk_key(reported.space.container), []).append(reported)
-    measured = set()
     for key, container in containers.items():
         columns = typed.get(key, set())
         if container.unit is Unit.ADDRESSES or container.free == METERED:
@@ -77,9 +73,7 @@ def lay_reports_over(
                 )
                 continue
             containers[key] = container = _with_space(container, reported, columns, messages)
-            measured.add(key)
     messages.warnings += islice(_unreported(containers, by_name), _MOST_HINTS)
-    return measured
 
 
 def _with_space(

@@ -39,7 +39,7 @@ def update_with_paths(
     day = Settings.as_of.read(as_of)
     check_day(plan, day)
     moved = moved_on(plan, day, expected_use(plan, day))
-    fresh = read_fresh(moved, paths, encoding, progress).plan
+    fresh = read_fresh(moved, paths, encoding, progress)
     places = fresh.setting_places
     if first_day(fresh) != day:
         raise FileError(

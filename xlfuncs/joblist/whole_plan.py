@@ -1,17 +1,14 @@
 """Reads files and folders as one plan, or lays them over one, and reports every problem at once."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
-from xlfuncs.errors import FileError, quoted
+from xlfuncs.errors import FileError
 from xlfuncs.files.stream import Progress, unreported
-from xlfuncs.joblist.cells import Record
-from xlfuncs.joblist.columns import MOST_JOBS, default_settings, vocabulary
+from xlfuncs.joblist.columns import default_settings, vocabulary
 from xlfuncs.joblist.containers import (
     read_changes,
     read_containers,
@@ -20,23 +17,15 @@ from xlfuncs.joblist.containers import (
     warn_of_other_currencies,
 )
 from xlfuncs.joblist.folders import HEADERS, PlanFiles
-from xlfuncs.joblist.jobs import JobReader
+from xlfuncs.joblist.jobs import read_jobs
 from xlfuncs.joblist.plan_table import Kind
 from xlfuncs.joblist.settings import with_settings
 from xlfuncs.joblist.space_reports import lay_reports_over
-from xlfuncs.joblist.spare_rows import is_spare_job, warn_of_a_begun_job
 from xlfuncs.joblist.table_search import lacks_column
 from xlfuncs.plan.doubts import doubts
-from xlfuncs.plan.inputs import JobInputs
-from xlfuncs.plan.plan import Job, Plan
+from xlfuncs.plan.plan import Plan
 from xlfuncs.plan.rules import broken_rules
 from xlfuncs.plan.typed import TypedPlan
-
-
-class Refreshed(NamedTuple):
-    plan: Plan
-    measured: frozenset[str]
-    """The names of the containers that got a figure for `free`."""
 
 
 def read_plan(*paths: str | PathLike[str], encoding: str | None = None) -> Plan:
@@ -57,7 +46,7 @@ def read_paths(
             f"{lacks_column(table, 'free')}; or name a report of free space as well" for table in tables
         )
     empty = Plan((), (), default_settings(date.today()), frozenset(["as_of"]), vocabulary().settings)
-    plan = _laid_over(empty, files).plan
+    plan = _laid_over(empty, files)
     if not plan.jobs:
         raise FileError(f"{', '.join(map(str, paths)) or 'no file given'}: no jobs found; {HEADERS}")
     return plan
@@ -65,19 +54,18 @@ def read_paths(
 
 def read_fresh(
     plan: Plan, paths: Sequence[Path], encoding: str | None = None, progress: Progress = unreported
-) -> Refreshed:
+) -> Plan:
     """Lays files over a plan. Each replaces just the values that it gives. Raises as `read_plan` does."""
     return _laid_over(plan, PlanFiles(paths, encoding, progress, fresh=True))
 
 
-def _laid_over(plan: Plan, files: PlanFiles) -> Refreshed:
+def _laid_over(plan: Plan, files: PlanFiles) -> Plan:
     messages = files.messages
-    jobs = _read_jobs(plan.jobs, files)
+    jobs = read_jobs(plan.jobs, files)
     capacity = files.records(Kind.CAPACITY)
     containers = used_containers(jobs, plan, messages)
     typed = read_containers(capacity, containers, messages)
-    measured = lay_reports_over(containers, files.spaces(), typed, messages)
-    measured.update(key for key, columns in typed.items() if "free" in columns)
+    lay_reports_over(containers, files.spaces(), typed, messages)
     changes = read_changes(files.records(Kind.CHANGES), containers)
     replaced = {(change.container.casefold(), change.date) for change in changes}
     earlier = [
@@ -85,7 +73,8 @@ def _laid_over(plan: Plan, files: PlanFiles) -> Refreshed:
     ]
     plan = with_settings(plan, files.records(Kind.SETTINGS))
     warn_of_other_currencies(capacity, str(plan.settings["currency"]))
-    if files.gather_messages().problems:
+    messages = files.gather_messages()
+    if messages.problems:
         raise FileError(*messages.problems)
     plan = replace(
         plan,
@@ -96,34 +85,4 @@ def _laid_over(plan: Plan, files: PlanFiles) -> Refreshed:
     tables = TypedPlan(plan)
     if problems := broken_rules(tables):
         raise FileError(*problems)
-    plan = replace(plan, warnings=tuple(dict.fromkeys([*plan.warnings, *messages.warnings, *doubts(tables)])))
-    return Refreshed(plan, frozenset(containers[key].name for key in measured))
-
-
-def _read_jobs(earlier: Sequence[Job], files: PlanFiles) -> list[Job]:
-    records = []
-    for record in files.records(Kind.JOBS):
-        if is_spare_job(record):
-            warn_of_a_begun_job(record)
-        else:
-            records.append(record)
-    _refuse_too_many(len(records), records)
-    sources = defaultdict(list)
-    for record in files.records(Kind.SOURCES):
-        sources[str(record.read(JobInputs.job)).casefold()].append(record)
-    jobs = {job.name.casefold(): job for job in earlier}
-    reader = JobReader(files.cache, sources, dict(jobs))
-    first_rows: dict[str, Record] = {}
-    for record in records:
-        if job := reader.read(record):
-            jobs[job.name.casefold()] = job
-        name = job.name if job else record.text("job")
-        if name and (first := first_rows.setdefault(name.casefold(), record)) is not record:
-            record.refuse("job", f"two jobs are named {quoted(name)}; the first is at {first.place}")
-    _refuse_too_many(len(jobs), records)
-    return list(jobs.values())
-
-
-def _refuse_too_many(count: int, records: Sequence[Record]) -> None:
-    if count > MOST_JOBS:
-        raise FileError(f"{records[-1].place}: the plan has {count:,} jobs; the limit is {MOST_JOBS:,}")
+    return replace(plan, warnings=tuple(dict.fromkeys([*plan.warnings, *messages.warnings, *doubts(tables)])))
