@@ -5,7 +5,7 @@ import pytest
 from tests.committed import ROOT
 from tests.office.conftest import HEADER_ROW
 from tests.plans import QUARTER, YEAR
-from xlfuncs import read_plan, size_plan, write_workbook
+from xlfuncs import FileError, read_plan, size_plan, write_workbook
 from xlfuncs.catalogue import SYSTEMS
 
 pytestmark = pytest.mark.libreoffice
@@ -134,6 +134,37 @@ def test_a_broken_rule_voids_the_verdicts_and_is_named_on_every_sheet(year, shee
         assert words in grid[1][0]
         assert None not in [cell for row in grid for cell in row]  # That is an error.
     assert {row["verdict"] for row in year.rows("Capacity").values()} == {"void"}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "name", "column", "typed", "words"),
+    [
+        pytest.param("MultiLoad", "till_lines", "job", "x" * 256, "at most 255 characters", id="long name"),
+        pytest.param("Settings", "title", "value", "x" * 256, "at most 255 characters", id="long title"),
+        pytest.param("Capacity", "EDW_CORE", "note", "x" * 16_001, "at most 16,000", id="long note"),
+        ("Capacity", "EDW_CORE", "free", "TRUE", "free must be a number"),
+        ("MultiLoad", "till_lines", "rows", "TRUE", "rows must be a whole number"),
+        ("MultiLoad", "till_lines", "nusis", "FALSE", "nusis must be a whole number"),
+        ("Settings", "volume_factor", "value", "TRUE", "volume_factor must be a number"),
+        ("MultiLoad", "till_lines", "job", "\N{NO-BREAK SPACE}", "job must be filled in"),
+        ("MultiLoad", "till_lines", "job", "ledger_close\n", "no other job has"),
+        ("MultiLoad", "till_lines", "job", "\tledger_\N{ZERO WIDTH SPACE}close", "no other job has"),
+        ("Capacity", "", "container", "log\N{NO-BREAK SPACE}store", "listed only once"),
+    ],
+)
+def test_what_the_command_refuses_voids_the_verdicts(year, sheet, name, column, typed, words):
+    year.enter(sheet, name, **{column: typed})
+    assert (year.is_void, words in year.banner) == (True, True)
+    year.save(year.saved)
+    with pytest.raises(FileError):
+        read_plan(year.saved)
+
+
+def test_a_pasted_name_and_the_longest_one_void_nothing(year):
+    pasted = "log\N{NO-BREAK SPACE}store\n"
+    year.enter("MultiLoad", "till_lines", container=pasted, target_container=pasted, job="x" * 255)
+    (job,) = (job for job in year.assert_agrees().jobs if len(job.job) == 255)
+    assert (job.container, job.target_container) == ("log store", "log store")
 
 
 def test_a_row_outside_the_prepared_ones_is_not_lost_in_silence(year):

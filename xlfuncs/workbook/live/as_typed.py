@@ -11,6 +11,7 @@ from xlfuncs.calc.formulas import (
     is_number,
     item,
     joined,
+    or_else,
     or_zero,
     position,
     round_up_signed,
@@ -25,6 +26,13 @@ from xlfuncs.workbook.entry import EntrySheet
 
 UNREADABLE = "?"
 UNITS = DECIMAL_SIZES | BINARY_SIZES | {Unit.ADDRESSES.value: 1}
+# What a name brings along when it is pasted from a mail or a web page, and what the command reads for each.
+_PASTED_WITH_NAMES: list[tuple[Operand, str]] = [
+    (in_sheet("CHAR", ord("\t")), " "),
+    (in_sheet("CHAR", ord("\n")), " "),
+    ("\N{NO-BREAK SPACE}", " "),
+    ("\N{ZERO WIDTH SPACE}", ""),
+]
 
 
 def typed_cell(table: InputTable, sheet: EntrySheet, column: str) -> Expr:
@@ -74,15 +82,14 @@ class AsTyped:
                 value = _read(line, cell(name))
             self.formulas[table[name]] = if_(table.filled, value, BLANK)
         if isinstance(table, JobTable):
-            target = in_sheet("TRIM", cell("target_container"))
-            same = any_of(target.equals(BLANK), target.equals(SAME_CONTAINER))
+            target = _read(table.lines["target_container"], cell("target_container"))
             zeros = (
                 all_of(is_number(cell(line.name)), table[line.name].equals(0))
                 for line in table.system.keeping_inputs
             )
             for column, value in (
                 (table["container"], _read(table.lines["container"], cell("container"), table.system.name)),
-                (table["target_container"], if_error(if_(same, table["container"], target), UNREADABLE)),
+                (table["target_container"], if_(target.equals(SAME_CONTAINER), table["container"], target)),
                 (table.says_none, any_of(*zeros) if table.system.keeping_inputs else node(False)),
             ):
                 self.formulas[column] = if_(table.filled, value, BLANK)
@@ -101,19 +108,26 @@ def _rounded_if_worked_out(number: Expr) -> Expr:
     return if_(if_error(is_formula(number), True), round_up_signed(number), number)
 
 
+def _name(cell: Expr) -> Expr:
+    for character, read_as in _PASTED_WITH_NAMES:
+        cell = in_sheet("SUBSTITUTE", cell, character, read_as)
+    return in_sheet("TRIM", cell)
+
+
 def _read(
     line: Input, cell: Expr, default: Value | None = None, number: Callable[[Expr], Expr] | None = None
 ) -> Expr:
     if default is None:
         default = BLANK if line.default is None else line.default
-    value = cell
     if isinstance(line, Text):
-        value = in_sheet("TRIM", cell)
-    elif isinstance(line, Flag):
+        name = _name(cell)
+        return if_error(name if default == BLANK else or_else(name, default), UNREADABLE)
+    if isinstance(line, Flag):
         spellings: dict[bool, tuple[Operand, ...]] = {True: ("yes", True, 1), False: ("no", False, 0)}
         value = first_of(
             [(any_of(*map(cell.equals, words)), flag) for flag, words in spellings.items()], UNREADABLE
         )
-    elif number:
-        value = if_(is_number(cell), number(cell), cell)
+    else:
+        value = if_(is_number(cell), number(cell), cell) if number else cell
+        value = if_(in_sheet("ISLOGICAL", cell), UNREADABLE, value)  # To LibreOffice, TRUE is the number 1.
     return if_error(if_(in_sheet("TRIM", cell).equals(BLANK), default, value), UNREADABLE)

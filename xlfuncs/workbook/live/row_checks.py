@@ -17,8 +17,9 @@ from xlfuncs.calc.formulas import (
     position,
     whole_part,
 )
-from xlfuncs.calc.inputs import Choice, Input, Number, Text
+from xlfuncs.calc.inputs import Choice, Input, Number
 from xlfuncs.calc.table import BLANK, Column, Table
+from xlfuncs.calc.text_inputs import Name, Note
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.joblist.columns import unit_column
 from xlfuncs.plan.doubts import setting_doubts, table_doubts
@@ -47,11 +48,12 @@ def input_rule(name: str, line: Input, value: Expr, *, required: bool, has_unit:
         broken = if_(is_number(value), any_of(*faults), all_of(*map(value.differs, words)) if words else True)
     elif isinstance(line, Choice):
         broken = all_of(*map(value.differs, line.options))
+    elif isinstance(line, Name):
+        missing = [value.equals(BLANK)] if required else []
+        broken = any_of(value.equals(UNREADABLE), length(value) > line.longest, *missing)
     else:
-        broken = (
-            any_of(value.equals(UNREADABLE), value.equals(BLANK)) if required else value.equals(UNREADABLE)
-        )
-    rule = "filled in" if isinstance(line, Text) and required else line.rule
+        broken = value.equals(UNREADABLE)
+    rule = f"filled in, with {line.rule}" if isinstance(line, Name) and required else line.rule
     if has_unit:
         rule = re.sub("(whole )?number of bytes", "number", rule) + ", with its unit chosen beside it"
     return Rule(name, broken, f"must be {rule}")
@@ -94,6 +96,8 @@ class RowChecks(Table):
             else self._container_rules()
         )
         rules += self._unit_rules()
+        note = if_error(length(typed_cell(table, sheet, "note")), 0)
+        rules.append(Rule("note", note > Note.longest, f"must be {sheet.lines['note'].rule}"))
         self.rules = Table(f"{sheet.name}: rules", len(rules) + 1)
         texts = self.rules.listed(
             "Rule",
