@@ -14,6 +14,7 @@ from tests.committed import ROOT
 from tests.plans import LOAD, QUARTER, random_plan, write_plan
 from tests.sheets import Editor, formulas, parts, soffice, stored
 from xlfuncs import read_plan, size_plan
+from xlfuncs.catalogue import SYSTEMS
 from xlfuncs.workbook.sizes import as_typed
 
 EXCEL_2016 = (
@@ -206,3 +207,30 @@ def test_25_jobs_of_five_systems_print_in_ten_pages(built, tmp_path):
     assert (
         len(pages_of(built(random_plan(tmp_path / "plan", random.Random(2), 25, 6, systems)), tmp_path)) <= 10
     )
+
+
+@pytest.mark.libreoffice
+def test_25_jobs_of_every_system_over_five_years_print_in_ten_pages_that_say_what_they_leave_out(
+    built, tmp_path
+):
+    systems = [*SYSTEMS.values()] * 3
+    jobs = [
+        system.example | {"job": f"job {number}", "system": system.name, "container": system.name}
+        for number, system in enumerate(systems[:25])
+    ]
+    for job in jobs:
+        job |= {"starts": "2026-01-01", "ends": "2040-01-01", "monthly_growth": "1%", "peak_factor": 1.5}
+    capacity = [{"container": name, "free": 0} for name in SYSTEMS]
+    changes = [{"container": "other", "date": "2027-06-01", "change": "1 GB"}]
+    plan = write_plan(tmp_path / "plan", jobs, capacity, changes, months=60)
+    pages = pages_of(built(plan), tmp_path)
+    assert len(pages) <= 10
+    assert "The printout has the first 62." in pages[1]
+    assert [system.title for system in SYSTEMS.values() if f"{system.title} jobs" not in "".join(pages)] == []
+    assert "peak_factor" in next(page for page in pages if page.startswith("MultiLoad jobs"))
+
+
+@pytest.mark.libreoffice
+def test_the_empty_template_prints_no_page_of_empty_job_rows(tmp_path):
+    titles = [page.partition("\n")[0] for page in pages_of(ROOT / "templates/empty.xlsx", tmp_path)]
+    assert titles == ["Load capacity plan", "Orders and monthly costs", "Capacity"]

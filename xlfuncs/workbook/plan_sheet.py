@@ -11,6 +11,7 @@ from xlfuncs.workbook.sheet import Sheet
 from xlfuncs.workbook.styles import Styles
 
 TITLE_ROW, BANNER_ROW, GUIDE_ROW = 0, 1, 2
+HOW_TO_PRINT = "To print this sheet, clear its print area."
 _ALLOWED = dict.fromkeys(("format_columns", "format_rows", "autofilter"), True)
 
 

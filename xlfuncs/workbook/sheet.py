@@ -47,11 +47,14 @@ class Sheet:
         self.page.set_paper(A4)
         self.page.set_landscape()
         self.page.set_margins(0.5, 0.5, 0.6, 0.7)
-        self.page.set_footer("&L&8&A&R&8Page &P of &N")
+        self.set_footer()
         self.page.fit_to_pages(1, 0)
         self.page.set_row(0, 26)
         self.page.set_row(2, 22)
         self.put(0, 0, title, style("title"))
+
+    def set_footer(self, footnote: str = "") -> None:
+        self.page.set_footer(f"&L&8&A{footnote and f'. {footnote}'}&R&8Page &P of &N")
 
     def put(self, row: int, column: int, value: object, style: Any) -> None:
         """Flags are written as yes and no, which a dropdown offers alike in every language."""

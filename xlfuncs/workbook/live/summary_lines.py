@@ -152,8 +152,8 @@ class Tasks(Table):
         )
         asked = count(open_rank.cells)
         self.count = asked + count(key.cells)
-        self.listed_now = len(open_rank.cells.value.ascending) + len(sizing.orders)
-        super().__init__("To do: lines", min(self.listed_now * 2 + _SPARE_TASKS, _MOST_TASKS))
+        listed_now = len(open_rank.cells.value.ascending) + len(sizing.orders)
+        super().__init__("To do: lines", min(listed_now * 2 + _SPARE_TASKS, _MOST_TASKS))
         self.live = self.add("In use", if_(works, self.number <= self.count, False))
         is_order = self.add("Is an order", self.number > asked)
         row = self.add(

@@ -15,12 +15,12 @@ from xlfuncs.workbook import sizes
 from xlfuncs.workbook.entry import HEADER_ROW, LABEL_ROW
 from xlfuncs.workbook.live.as_typed import UNITS
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.plan_sheet import HOW_TO_PRINT, PlanSheet
 from xlfuncs.workbook.sheet import qualified
+from xlfuncs.workbook.sheets.entry_printing import printed_tables, set_up_printing
 from xlfuncs.workbook.styles import ALARM, CAUTION, DAY, INPUT_TAB, MONEY, TEXT, WHOLE, number_format
 from xlfuncs.workbook.validation import validation
 
-_PAGE_WIDTH, _ROWS_ON_A_PAGE = 205, 40
 _LABEL_LINES, _LABEL_HEIGHT = 4, 62
 _WIDTHS = {Unit.DATE: 11, Unit.ROWS: 14, Unit.ADDRESSES: 13}
 _ANSWER_WIDTHS = {"check": 16, "row": 8, "verdict": 11, "unit": 10}
@@ -77,12 +77,14 @@ def _rows(live: LivePlan, table: InputTable) -> Iterator[TypedRow]:
 class EntryWriter:
     def __init__(self, sheet: PlanSheet, live: LivePlan, table: InputTable) -> None:
         self.sheet, self.live, self.table = sheet, live, table
+        self.typed = live.sizing.forecast.typed
         self.entry, self.shown = live.entries[table], live.shown[table]
         self.rows: Sequence[TypedRow] = list(_rows(live, table))
         self.rows = [*self.rows, *[TypedRow({})] * (table.height - len(self.rows))]
 
     def write(self) -> None:
-        self.sheet.guide(_GUIDES.get(self.entry.name, _JOBS_GUIDE))
+        guide = _GUIDES.get(self.entry.name, _JOBS_GUIDE)
+        self.sheet.guide(guide if self.table in printed_tables(self.typed) else f"{guide} {HOW_TO_PRINT}")
         for name, line in self.entry.lines.items():
             self._size(name, line) if name in self.entry.sized else self._input(name, line)
         for column in self.shown.columns[1:]:
@@ -92,6 +94,7 @@ class EntryWriter:
             self._heading("system", "Fixed on this sheet", len(name) + 2)
             self._fill("system", [(name, self.sheet.style("working"))] * self.table.height)
         self._set_up()
+        set_up_printing(self.sheet, self.entry, self.table, self.typed)
 
     def _heading(self, name: str, label: str, width: float) -> None:
         sheet, at = self.sheet, self.entry.columns.index(name)
@@ -145,7 +148,7 @@ class EntryWriter:
         }
         rule = validation(name, line, fractions=is_volume)
         if name.endswith("container") and self.entry.name != "Capacity":
-            capacity = self.live.entries[self.live.sizing.forecast.typed.containers]
+            capacity = self.live.entries[self.typed.containers]
             names = qualified(capacity.name, xl_range_abs(*capacity.area("container")))
             rule |= {"validate": "list", "source": f"={names}", "show_error": False}
         self.sheet.page.data_validation(*self.entry.area(name), rule)
@@ -236,18 +239,3 @@ class EntryWriter:
         sheet.page.set_tab_color(INPUT_TAB)
         sheet.page.autofilter(HEADER_ROW, 0, entry.rows[-1], len(entry.columns) - 1)
         sheet.page.freeze_panes(entry.rows[0], 1)
-        if not self.table.places and entry.name == "Changes":
-            sheet.leave_unprinted()
-            return
-        # One page wide: the inputs that matter most, the answers, and as many others in use as stay legible.
-        last = entry.columns.index(entry.answers[-1])
-        while (
-            last < entry.columns.index("note")
-            and sum(sheet.column_widths[at] for at in range(last + 2)) <= _PAGE_WIDTH
-        ):
-            last += 1
-        last -= entry.columns[last] in entry.sized
-        rows = min(entry.height, max(len(self.table.places), _ROWS_ON_A_PAGE))
-        sheet.page.fit_to_pages(1, 1 if rows <= _ROWS_ON_A_PAGE else 0)
-        sheet.page.print_area(0, 0, HEADER_ROW + rows, last)
-        sheet.page.repeat_rows(LABEL_ROW, HEADER_ROW)

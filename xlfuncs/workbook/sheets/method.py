@@ -9,7 +9,7 @@ from xlfuncs.plan.verdicts import FITS, METERED, SHORT_LATER, SHORT_NOW, UNKNOWN
 from xlfuncs.version import __version__
 from xlfuncs.workbook.addresses import Addresses, Place
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.plan_sheet import GUIDE_ROW, HOW_TO_PRINT, PlanSheet
 from xlfuncs.workbook.styles import VERDICTS, VOID, number_format
 
 _HEADER_ROW, _DETAIL = GUIDE_ROW + 1, 3
@@ -37,9 +37,7 @@ def place_constants(addresses: Addresses, live: LivePlan) -> None:
 def write_method(sheet: PlanSheet, live: LivePlan) -> None:
     sheet.widths(48, 14, 10, 100)
     udf = " The add-in's functions carry their own constants." if live.udf else ""
-    sheet.guide(
-        f"The formulas use the constants in these cells. To print this sheet, clear its print area.{udf}"
-    )
+    sheet.guide(f"The formulas use the constants in these cells. {HOW_TO_PRINT}{udf}")
     sheet.header(_HEADER_ROW, ["Constant", "Value", "Unit", "Source"])
     text = sheet.style("text", text_wrap=True)
     for row, (line, value) in enumerate(live.constants.items(), _HEADER_ROW + 1):

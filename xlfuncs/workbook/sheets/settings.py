@@ -4,7 +4,7 @@ from xlfuncs.calc.formulas import if_error, item, position
 from xlfuncs.calc.spelling import Reference
 from xlfuncs.workbook.entry import HEADER_ROW
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.plan_sheet import HOW_TO_PRINT, PlanSheet
 from xlfuncs.workbook.styles import ALARM, CAUTION, INPUT_TAB, number_format
 from xlfuncs.workbook.validation import validation
 
@@ -12,7 +12,9 @@ from xlfuncs.workbook.validation import validation
 def write_settings(sheet: PlanSheet, live: LivePlan) -> None:
     entry, plan, checks = live.settings_entry, live.sizing.plan, live.setting_checks
     sheet.widths(18, 26, 30, 80)
-    sheet.guide("To see 30% more volume, set volume_factor to 1.3. Defaults are in grey italics.")
+    sheet.guide(
+        f"To see 30% more volume, set volume_factor to 1.3. Defaults are in grey italics. {HOW_TO_PRINT}"
+    )
     sheet.header(HEADER_ROW, entry.columns)
     own_name = item(entry.cells("setting"), Reference(f"ROW()-ROW($A${HEADER_ROW + 1})+1", None))
     check = sheet.addresses.formula(

@@ -1,6 +1,6 @@
 """Every order by its day, and the cost of each month. Both follow the inputs."""
 
-from xlfuncs.calc.expression import all_of, if_
+from xlfuncs.calc.expression import all_of, if_, smaller
 from xlfuncs.calc.formulas import first_of, joined, only_if
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.wording import month_text
@@ -18,6 +18,11 @@ _ROWS_ON_A_PAGE = 62
 def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
     tasks, sizing = live.tasks, live.sizing
     sheet.widths(23, 20, 13, 26, 13, 3, 11, 18)
+    unprinted = if_(
+        smaller(tasks.count, tasks.height) > _ROWS_ON_A_PAGE,
+        f" The printout has the first {_ROWS_ON_A_PAGE}.",
+        BLANK,
+    )
     guide = first_of(
         [
             (
@@ -38,7 +43,7 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
         ],
         BLANK,
     )
-    sheet.show(GUIDE_ROW, 0, if_(live.passed, guide, BLANK), sheet.style("remark"))
+    sheet.show(GUIDE_ROW, 0, if_(live.passed, joined(guide, unprinted), BLANK), sheet.style("remark"))
     columns = {
         "What": tasks.what,
         "How much": tasks.how_much,
@@ -80,9 +85,8 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
             if_(shown, cost, BLANK),
             sheet.style("bare", MONEY, align="right"),
         )
-    rows = max(min(tasks.listed_now, tasks.height), _ROWS_ON_A_PAGE)
-    sheet.page.fit_to_pages(1, 1 if rows == _ROWS_ON_A_PAGE else 0)
-    sheet.page.print_area(0, 0, _HEADER_ROW + rows, _MONTH_COLUMN + 1)
+    sheet.page.fit_to_pages(1, 1)
+    sheet.page.print_area(0, 0, _HEADER_ROW + _ROWS_ON_A_PAGE, _MONTH_COLUMN + 1)
     sheet.page.set_portrait()
     sheet.page.repeat_rows(_HEADER_ROW)
     sheet.page.freeze_panes(_HEADER_ROW + 1, 0)
