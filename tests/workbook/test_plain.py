@@ -78,6 +78,27 @@ def test_the_answer_is_on_the_first_screen_and_the_rest_is_grouped(book, name):
     )
 
 
+def test_a_heading_of_the_working_stands_over_its_values(book):
+    sheet = book["Steps"]
+    aligned = {
+        heading.value: (heading.alignment.horizontal, cell.alignment.horizontal)
+        for heading, cell in zip(sheet[6], sheet[7], strict=True)
+    }
+    assert (aligned["job"], aligned["wave"], aligned["starts"]) == (
+        ("left",) * 2,
+        ("right",) * 2,
+        ("right",) * 2,
+    )
+
+
+def test_each_container_column_says_what_goes_there():
+    values = stored(ROOT / "templates/empty.xlsx", "PostgreSQL")
+    labels = {
+        heading: values[sheet, 4, column] for (sheet, row, column), heading in values.items() if row == 5
+    }
+    assert labels["wal_container"] == "Where its wal space goes"
+
+
 def test_inputs_look_like_inputs_and_say_their_defaults(book):
     sheet = book["MultiLoad"]
     cells = {head.value: cell for head, cell in zip(sheet[5], sheet[6], strict=True)}

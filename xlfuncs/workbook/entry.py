@@ -15,7 +15,7 @@ from xlfuncs.calc.formulas import in_sheet
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.spelling import Reference
 from xlfuncs.calc.units import Unit
-from xlfuncs.joblist.columns import unit_column
+from xlfuncs.joblist.columns import job_inputs, unit_column
 from xlfuncs.plan.inputs import JobInputs
 from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
 from xlfuncs.workbook.plan_sheet import GUIDE_ROW
@@ -165,7 +165,7 @@ def _jobs(table: JobTable) -> EntrySheet:
         main,
         ["temporary", "kept", *floor, "check"],
         further,
-        _lines(table),
+        {name: job_inputs(system)[name] for name in _lines(table)},
         sized,
     )
 

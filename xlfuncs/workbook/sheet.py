@@ -14,7 +14,7 @@ from xlfuncs.workbook.styles import VERDICTS, Styles
 
 A4 = 9
 _CHARACTERS_PER_WIDTH = 1.15
-_LINE_HEIGHT = 13
+_LINE_HEIGHT, _PADDING = 13, 4
 _TALLEST_ROW = 409
 
 
@@ -30,6 +30,13 @@ def qualified(sheet: str, address: str) -> str:
     return f"'{sheet}'!{address}" if " " in sheet else f"{sheet}!{address}"
 
 
+def wrapped_height(text: str, width: float) -> int:
+    """Of a row that shows all of this text in a column of that width."""
+    room = int(width * _CHARACTERS_PER_WIDTH) - 1
+    lines = sum(len(textwrap.wrap(part, room)) if len(part) > room else 1 for part in text.split("\n"))
+    return lines * _LINE_HEIGHT + _PADDING
+
+
 class Sheet:
     """Rows and columns count from 0."""
 
@@ -41,7 +48,7 @@ class Sheet:
         self._typed: dict[tuple[int, int], object] = {}
         self.column_widths: dict[int, float] = {}
         self._wrapping: list[tuple[int, int, str]] = []
-        self.tallest: dict[int, float] = {}
+        self.height_limits: dict[int, float] = {}
         self.formulas: set[str] = set()
         self.page.hide_gridlines(2)
         self.page.set_paper(A4)
@@ -84,14 +91,12 @@ class Sheet:
 
     def fit_rows(self) -> None:
         """Previews and LibreOffice do not make a row taller for its wrapped text."""
-        lines: dict[int, int] = {}
+        heights: dict[int, int] = {}
         for row, column, text in self._wrapping:
-            room = int(self.column_widths[column] * _CHARACTERS_PER_WIDTH) - 1
-            if len(text) > room or "\n" in text:
-                needed = sum(len(textwrap.wrap(part, room)) or 1 for part in text.split("\n"))
-                lines[row] = max(needed, lines.get(row, 1))
-        for row, count in lines.items():
-            self.page.set_row(row, min(count * _LINE_HEIGHT + 4, self.tallest.get(row, _TALLEST_ROW)))
+            heights[row] = max(wrapped_height(text, self.column_widths[column]), heights.get(row, 0))
+        for row, height in heights.items():
+            if height > _LINE_HEIGHT + _PADDING:
+                self.page.set_row(row, min(height, self.height_limits.get(row, _TALLEST_ROW)))
 
     def calculate(self, row: int, column: int, expr: Expr, style: Any) -> Reference:
         return self.formula(row, column, spell(expr), Evaluation()[expr], style)

@@ -14,15 +14,16 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
-from xlfuncs.calc.table import Column, Figures, Table
+from xlfuncs.calc.table import BLANK, Column, Figures, Table
+from xlfuncs.calc.units import Unit
 from xlfuncs.files.stream import Progress
 from xlfuncs.workbook.addresses import Addresses
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.sheets.working import FIGURE_COLUMN, STYLE_ROW, STYLES
+from xlfuncs.workbook.sheet import wrapped_height
+from xlfuncs.workbook.sheets.working import COLUMN_WIDTH, FIGURE_COLUMN, STYLE_ROW, STYLES
 
 _QUICK_COMPRESSION = 3
 _ROWS_AT_ONCE = 200
-_HEADER_HEIGHT = 40
 # A spreadsheet would take _x0041_ for the letter A.
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -40,10 +41,8 @@ def with_working_rows(
         for part in source.namelist():
             with target.open(part, "w") as written:
                 if names.get(part) in live.blocks:
-                    for text in _WorkingSheet(names[part], live, addresses, source.read(part).decode()).xml(
-                        progress
-                    ):
-                        written.write(text.encode())
+                    sheet = _WorkingSheet(names[part], live, addresses, source.read(part).decode())
+                    written.writelines(text.encode() for text in sheet.xml(progress))
                 else:
                     written.write(source.read(part))
     return content.getvalue()
@@ -56,12 +55,18 @@ def _stored(value: Any) -> tuple[str, object]:
     return (' t="b"', int(value)) if isinstance(value, bool) else ("", value)
 
 
+def _holds(unit: Unit, values: Iterable[object]) -> str:
+    """Words stand to the left and numbers to the right, each below its heading."""
+    first = next((value for value in values if value != BLANK), BLANK)
+    return "words" if unit is Unit.NONE and isinstance(first, str) else "numbers"
+
+
 class _WorkingSheet:
     def __init__(self, name: str, live: LivePlan, addresses: Addresses, written: str) -> None:
         self._name, self._live, self._addresses = name, live, addresses
         self._start, _, rest = written.partition(f'<row r="{STYLE_ROW + 1}"')
         samples, _, self._end = rest.partition("</row>")
-        self._styles = dict(zip(STYLES, re.findall(r' s="\d+"', samples), strict=True))
+        self._styles: dict[str, str] = dict(zip(STYLES, re.findall(r' s="\d+"', samples), strict=True))
         self._shared = count()
 
     def xml(self, progress: Progress) -> Iterator[str]:
@@ -71,11 +76,15 @@ class _WorkingSheet:
         for done, block in enumerate(blocks):
             progress(f"Writing {self._name}", done, len(blocks))
             rows = self._figures(block) if isinstance(block, Figures) else self._table(block)
-            yield from iter(lambda: "".join(islice(rows, _ROWS_AT_ONCE)), "")  # noqa: B023
+            while text := "".join(islice(rows, _ROWS_AT_ONCE)):
+                yield text
         yield self._end
 
-    def _text(self, row: int, column: int, text: str, role: str) -> str:
-        start = f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[role]} t="inlineStr">'
+    def _style(self, unit: Unit, values: Iterable[object]) -> str:
+        return self._styles.get(unit) or self._styles[_holds(unit, values)]
+
+    def _text(self, row: int, column: int, text: str, style: str) -> str:
+        start = f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[style]} t="inlineStr">'
         return f"{start}<is><t>{escape(text)}</t></is></c>"
 
     def _figures(self, figures: Figures) -> Iterator[str]:
@@ -83,26 +92,27 @@ class _WorkingSheet:
             row, formula = self._addresses.places[figure].row, self._live.formulas.get(figure, figure.formula)
             assert formula is not None
             kind, value = _stored(figure.value)
-            start = (
-                f'<c r="{xl_rowcol_to_cell(row, FIGURE_COLUMN)}"{self._styles.get(figure.unit, "")}{kind}>'
-            )
+            style = self._style(figure.unit, [figure.value])
+            start = f'<c r="{xl_rowcol_to_cell(row, FIGURE_COLUMN)}"{style}{kind}>'
             cell = f"{start}<f>{escape(self._addresses.formula(formula, self._name))}</f><v>{value}</v></c>"
-            yield f'<row r="{row + 1}">{self._text(row, 0, figure.label, "plain")}{cell}</row>'
+            yield f'<row r="{row + 1}">{self._text(row, 0, figure.label, "words")}{cell}</row>'
 
     def _table(self, table: Table) -> Iterator[str]:
         top = self._addresses.places[table.number].row
         yield f'<row r="{top - 1}">{self._text(top - 2, 0, table.title, "section")}</row>'
         labels = "".join(
-            self._text(top - 1, at, column.label, "label") for at, column in enumerate(table.columns)
+            self._text(top - 1, at, column.label, f"above {_holds(column.unit, column.value)}")
+            for at, column in enumerate(table.columns)
         )
-        yield f'<row r="{top}" ht="{_HEADER_HEIGHT}" customHeight="1">{labels}</row>'
+        height = max(wrapped_height(column.label, COLUMN_WIDTH) for column in table.columns)
+        yield f'<row r="{top}" ht="{height}" customHeight="1">{labels}</row>'
         columns = [self._cells(table, column) for column in table.columns]
         for row, cells in enumerate(zip(*columns, strict=True), top + 1):
             yield f'<row r="{row}">{"".join(cells)}</row>'
 
     def _cells(self, table: Table, column: Column) -> Iterator[str]:
         _, top, at = self._addresses.places[column]
-        start, style = f'<c r="{xl_col_to_name(at)}', self._styles.get(column.unit, "")
+        start, style = f'<c r="{xl_col_to_name(at)}', self._style(column.unit, column.value)
         for row, (formula, value) in enumerate(
             zip(self._formulas(table, column), column.value, strict=True), top + 1
         ):
@@ -115,9 +125,8 @@ class _WorkingSheet:
     def _formulas(self, table: Table, column: Column) -> Iterator[str]:
         live, home = self._live, self._addresses.places[column]
         row, letter = home.row + 1, xl_col_to_name(home.column)
-        for height, formula in (
-            [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
-        ):
+        pieces = [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
+        for height, formula in pieces:
             template = self._addresses.template(formula, home, live.aliases.get(table))
             texts = map(escape, template.down(height))
             # On adding a sheet, LibreOffice loses the references of a shared formula with an inline array.

@@ -68,6 +68,7 @@ def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> tuple[Table, F
     extra = added(*(in_sheet("COUNTIF", sheet.header, name) for name in (*unread, unit_column("*"))))
     faults.append(extra > len(sheet.sized))
     table = Table(f"{sheet.name}: checks of each heading, and of added ones", len(faults))
+    table.listed("Heading", [*sheet.columns, "(any other)"])
     wrong = table.given("Changed or moved", [0] * len(faults))
     wrong.pieces = [(1, if_error(if_(fault, 1, 0), 1)) for fault in faults]
     message = f"{sheet.name}: a heading was changed, moved or added. {_UNDO}"
@@ -127,7 +128,7 @@ def of_settings(sheet: EntrySheet, settings: SettingChecks) -> Iterator[Figure]:
 def of_constants(constants: Mapping[Constant | Input, float]) -> Figure:
     changed = any_of(node(False), *(line.differs(value) for line, value in constants.items()))
     return check(
-        "Method: the constants are the vendors'", changed, f"Method: a constant was changed or moved. {_UNDO}"
+        "Method: no constant was changed", changed, f"Method: a constant was changed or moved. {_UNDO}"
     )
 
 

@@ -43,9 +43,11 @@ def changed_inputs(forecast: Forecast, name_lengths: list[tuple[Table, Column]])
         (in_sheet("N", figure), 0 if isinstance(figure.value, str) else figure.value)
         for figure in typed.settings.values()
     )
+    names = [*(f"{table.title}: {column.label}" for table, column in columns), *typed.settings]
     table = Table("Inputs that have changed since the findings were written", len(sums))
     changed = table.given("Changed", [0] * len(sums))
     changed.pieces = [
         (1, if_error(if_(absolute(now - then) > abs(then) * _NOISE, 1, 0), 1)) for now, then in sums
     ]
+    table.listed("What", names)
     return table, changed

@@ -235,7 +235,7 @@ class EntryWriter:
             sheet.highlight(
                 entry.area("runs_out"), f'${self._top("exact_day")}="no"', {"num_format": '"in "mmm yyyy'}
             )
-        sheet.tallest[LABEL_ROW] = _LABEL_HEIGHT
+        sheet.height_limits[LABEL_ROW] = _LABEL_HEIGHT
         sheet.page.set_tab_color(INPUT_TAB)
         sheet.page.autofilter(HEADER_ROW, 0, entry.rows[-1], len(entry.columns) - 1)
         sheet.page.freeze_panes(entry.rows[0], 1)

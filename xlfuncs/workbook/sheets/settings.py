@@ -11,7 +11,7 @@ from xlfuncs.workbook.validation import validation
 
 def write_settings(sheet: PlanSheet, live: LivePlan) -> None:
     entry, plan, checks = live.settings_entry, live.sizing.plan, live.setting_checks
-    sheet.widths(18, 26, 30, 80)
+    sheet.widths(18, 40, 30, 80)
     sheet.guide(
         f"To see 30% more volume, set volume_factor to 1.3. Defaults are in grey italics. {HOW_TO_PRINT}"
     )

@@ -17,8 +17,9 @@ from xlfuncs.workbook.sheets.charts import CHART_ROWS, insert_charts
 from xlfuncs.workbook.styles import DAY, MONEY, RED, VOID
 
 TITLE = "Load capacity plan"
-_WIDTHS = (13, 13, 13, 15, 12, 12, 17)
-_LAST_COLUMN, _CASES_COLUMN = len(_WIDTHS), 3
+_WIDEST = 36
+_WIDTHS = (16, 13, 13, 13, 15, 12, 12, 17)
+_LAST_COLUMN, _CASES_COLUMN = len(_WIDTHS) - 1, 3
 _EXPLAINED = 6
 _MEANINGS = (
     "A container is a database or a disk. Headroom is a safety margin; skew allows for uneven filling.",
@@ -54,7 +55,7 @@ class SummarySheet:
 
     def write(self) -> None:
         sheet = self.sheet
-        sheet.widths(min(max(16, *(len(name) + 2 for name in self.live.lines.name.value)), 36), *_WIDTHS)
+        sheet.widths(*_WIDTHS)
         sheet.show(TITLE_ROW, 0, or_else(self.forecast.typed.settings["title"], TITLE), sheet.style("title"))
         self._answer()
         self._orders()
@@ -99,6 +100,8 @@ class SummarySheet:
         for at, (heading, column) in enumerate(columns.items()):
             align = "left" if at < left else "right"
             self._cell(self.row, at, heading, "header", align=align)
+            longest = max((len(value) for value in column.value if isinstance(value, str)), default=0)
+            self.sheet.set_width(at, max(self.sheet.column_widths[at], min(longest + 1, _WIDEST)))
             for line in range(1, lines + 1):
                 void = VOID if column is self.live.lines.verdict and line == 1 else BLANK
                 numbers = {Unit.DATE: DAY, Unit.MONEY: MONEY}.get(column.unit, "General")

@@ -1,6 +1,6 @@
 """The layout of the working sheets: tables and lists of figures, one below another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from xlfuncs.calc.table import Figures, Table
 from xlfuncs.calc.units import Unit
@@ -13,17 +13,26 @@ from xlfuncs.workbook.styles import DAY, MONEY, WHOLE
 FIGURE_COLUMN = 3
 # A cell of each style is written here, for the rows that take this row's place to copy.
 STYLE_ROW = GUIDE_ROW + 1
-STYLES: dict[str, tuple[str, str]] = {
-    **{role: (role, "") for role in ("plain", "section", "label")},
-    **dict.fromkeys((Unit.BYTES, Unit.ADDRESSES, Unit.ROWS), ("plain", WHOLE)),
-    Unit.DATE: ("plain", DAY),
-    Unit.MONEY: ("plain", MONEY),
+COLUMN_WIDTH = 19
+_LEFT, _RIGHT, _WRAPPED = {"align": "left", "indent": 1}, {"align": "right"}, {"text_wrap": True}
+# A role, a number format and more of the look.
+STYLES: dict[str, tuple[str, str, Mapping[str, object]]] = {
+    "section": ("section", "", {}),
+    "words": ("plain", "", _LEFT),
+    "above words": ("label", "", _LEFT | _WRAPPED),
+    "numbers": ("plain", "", _RIGHT),
+    "above numbers": ("label", "", _RIGHT | _WRAPPED),
+    **dict.fromkeys((Unit.BYTES, Unit.ADDRESSES, Unit.ROWS), ("plain", WHOLE, _RIGHT)),
+    Unit.DATE: ("plain", DAY, _RIGHT),
+    Unit.MONEY: ("plain", MONEY, _RIGHT),
 }
 _FIRST_ROW, _ROWS_BETWEEN = GUIDE_ROW + 4, 4
 _GUIDES = {
     STEPS_SHEET: "Each input as read from its sheet, each step of one run, and each row's checks.",
-    DEMANDS_SHEET: "What each job takes and keeps in each month, sorted so that running totals add it up.",
-    FORECAST_SHEET: "Each container by month, the day that it runs out, and what the other sheets show.",
+    DEMANDS_SHEET: "What each job takes and keeps in each month, sorted so that running totals add it up. "
+    "A job goes by its number in All jobs, below.",
+    FORECAST_SHEET: "Each container by month, the day that it runs out, and what the other sheets show. "
+    "A container goes by its number, which Capacity has in the column row.",
 }
 
 
@@ -42,9 +51,9 @@ def place_blocks(addresses: Addresses, sheet: str, blocks: Sequence[Table | Figu
 def write_working(sheet: PlanSheet, live: LivePlan) -> None:
     sheet.guide(f"{_GUIDES[sheet.name]} It is locked, with no password, and is not printed.")
     widest = max(len(block.columns) for block in live.blocks[sheet.name] if isinstance(block, Table))
-    sheet.page.set_column(0, widest, 19)
-    for at, (role, numbers) in enumerate(STYLES.values()):
-        sheet.put(STYLE_ROW, at, None, sheet.style(role, numbers, text_wrap=role == "label"))
+    sheet.page.set_column(0, widest, COLUMN_WIDTH)
+    for at, (role, numbers, look) in enumerate(STYLES.values()):
+        sheet.put(STYLE_ROW, at, None, sheet.style(role, numbers, **look))
     sheet.page.freeze_panes(GUIDE_ROW, 0)
     sheet.lock()
     sheet.leave_unprinted()
