@@ -48,10 +48,7 @@ def examine(path: Path, here: Runtime) -> Iterator[Check]:
     yield _check_interpreter(built, here)
     yield _check_xlwings(built, here)
     yield _check_dlls(built, here)
-    if modules.get(MODULE) == module_source() and modules.get(BRIDGE, "").endswith(bridge_source(built)):
-        yield Check("functions: those of this xlfuncs")
-    else:
-        yield Check("functions: the add-in was built by another version of xlfuncs", _INSTALL)
+    yield _check_functions(built, modules)
     yield _check_call(built)
     if reason := last_failure():
         yield Check(
@@ -85,6 +82,12 @@ def _check_dlls(built: Runtime, here: Runtime) -> Check:
             fix = _INSTALL if here.dll(bits).is_file() else f"{_reinstall(here)}, then {_INSTALL}"
             return Check(f"DLL: there is no {built.dll(bits)}", fix)
     return Check(f"DLL: {built.dll(64)}, and the one for 32-bit Excel")
+
+
+def _check_functions(built: Runtime, modules: dict[str, str]) -> Check:
+    if modules.get(MODULE) == module_source() and modules.get(BRIDGE, "").endswith(bridge_source(built)):
+        return Check("functions: those of this xlfuncs")
+    return Check("functions: the add-in was built by another version of xlfuncs", _INSTALL)
 
 
 def _check_call(runtime: Runtime) -> Check:
@@ -124,7 +127,7 @@ def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
     with TemporaryFile("w+", errors="replace") as out, TemporaryFile("w+", errors="replace") as err:
         status = subprocess.call(
             command,
-            env=_as_excel_has_it(),
+            env=_excel_environment(),
             stdin=subprocess.DEVNULL,
             stdout=out,
             stderr=err,
@@ -139,8 +142,8 @@ def _is_conda() -> bool:
     return Path(sys.base_prefix, "conda-meta").is_dir()
 
 
-def _as_excel_has_it() -> dict[str, str]:
-    """The environment without what `conda activate` adds: Excel is not started from that prompt."""
+def _excel_environment() -> dict[str, str]:
+    """Without what `conda activate` adds: Excel is not started from that prompt."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("CONDA_")}
     if _is_conda():
         folders = (

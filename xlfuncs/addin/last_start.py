@@ -3,8 +3,8 @@
 import sys
 from contextlib import suppress
 
-SETTING = ("xlfuncs", "addin", "last_failure")  # As VBA's SaveSetting takes it.
-_APPLICATION, _SECTION, _VALUE = SETTING
+FAILURE_SETTING = ("xlfuncs", "addin", "last_failure")  # As VBA's SaveSetting takes it.
+_APPLICATION, _SECTION, _VALUE = FAILURE_SETTING
 _APPLICATION_KEY = rf"Software\VB and VBA Program Settings\{_APPLICATION}"
 _KEY = rf"{_APPLICATION_KEY}\{_SECTION}"
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from inspect import Parameter
 from string import Template
 
-from xlfuncs.addin.last_start import SETTING
+from xlfuncs.addin.last_start import FAILURE_SETTING
 from xlfuncs.addin.ranges import ERRORS
 from xlfuncs.addin.runtime import SERVER_ARGUMENTS, Runtime
 from xlfuncs.addin.signatures import CATALOGUED, EXPLAIN, Udf
@@ -14,6 +14,14 @@ from xlfuncs.addin.signatures import CATALOGUED, EXPLAIN, Udf
 MODULE, BRIDGE = "xlfuncs", "PythonBridge"
 BUILT_IN_CATEGORIES = 19
 _PIECES_PER_LINE = 40  # VBA allows 1,023 characters a line.
+_RUNTIME = re.compile(
+    r"""
+    "xlwings64-(?P<version>.+?)\.dll"
+    .*? [ ]DllFolder[ ]=[ ] (?P<folder>.+?) \r\nEnd[ ]
+    .*? [ ]Interpreter[ ]=[ ] (?P<interpreter>.+?) \r\nEnd[ ]
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def module_source() -> str:
@@ -24,7 +32,7 @@ def module_source() -> str:
 def bridge_source(runtime: Runtime) -> str:
     return _filled(
         "bridge.cls",
-        failure_setting=", ".join(map(_literal, SETTING)),
+        failure_setting=", ".join(map(_literal, FAILURE_SETTING)),
         xlwings_version=runtime.xlwings_version,
         dll_folder=_expression(runtime.dll_folder),
         interpreter=_expression(runtime.interpreter),
@@ -43,9 +51,8 @@ def _filled(file: str, **values: str) -> str:
 
 
 def runtime_in(source: str) -> Runtime | None:
-    pattern = r'"xlwings64-(.+?)\.dll".*? DllFolder = (.+?)\r\nEnd .*? Interpreter = (.+?)\r\nEnd '
-    found = re.search(pattern, source, re.DOTALL)
-    return Runtime(_text(found[3]), _text(found[2]), found[1]) if found else None
+    found = _RUNTIME.search(source)
+    return Runtime(_text(found["interpreter"]), _text(found["folder"]), found["version"]) if found else None
 
 
 def _wrapper(udf: Udf) -> str:
@@ -85,6 +92,7 @@ def _expression(text: str) -> str:
 
 
 def _text(expression: str) -> str:
+    """The inverse of `_expression`."""
     pieces = re.findall(r'"((?:[^"]|"")*)"|ChrW\((\d+)\)', expression)
     units = "".join(chr(int(unit)) if unit else plain.replace('""', '"') for plain, unit in pieces)
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le")

@@ -1,1 +1,1 @@
-"""Workbooks, one file per kind of sheet."""
+"""Writes workbooks: `live` is what a plan's workbook calculates, and `sheets` lays it out."""

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from xlsxwriter.utility import xl_rowcol_to_cell
-
 from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import Expr
 from xlfuncs.workbook.addresses import Addresses
-from xlfuncs.workbook.sheet import Sheet
+from xlfuncs.workbook.sheet import TITLE_ROW, Sheet
 from xlfuncs.workbook.styles import Styles
 
-TITLE_ROW, BANNER_ROW, GUIDE_ROW = 0, 1, 2
 HOW_TO_PRINT = "To print this sheet, clear its print area."
+_EMPTY_COLUMN = 200
 _ALLOWED = dict.fromkeys(("format_columns", "format_rows", "autofilter"), True)
 
 
@@ -23,13 +21,10 @@ class PlanSheet(Sheet):
     def show(self, row: int, column: int, expr: Expr, style: Any) -> None:
         self.formula(row, column, self.addresses.formula(expr, self.name), Evaluation()[expr], style)
 
-    def guide(self, text: str) -> None:
-        self.put(GUIDE_ROW, 0, text, self.style("remark"))
-
     def lock(self) -> None:
         """With no password: it stops a slip, and nobody who means it."""
         self.page.protect("", _ALLOWED)
 
     def leave_unprinted(self) -> None:
-        """Nothing stands in this cell, and a page with nothing on it is not printed."""
-        self.page.print_area(f"{xl_rowcol_to_cell(TITLE_ROW, 200)}:{xl_rowcol_to_cell(TITLE_ROW, 201)}")
+        """A workbook cannot say that a sheet is not printed, but a page with nothing on it is skipped."""
+        self.page.print_area(TITLE_ROW, _EMPTY_COLUMN, TITLE_ROW, _EMPTY_COLUMN + 1)

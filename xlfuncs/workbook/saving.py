@@ -12,6 +12,8 @@ from xlfuncs.errors import FileError
 from xlfuncs.files.output import replacing
 from xlfuncs.version import __version__
 
+DEFAULT_TITLE = "Load capacity plan"
+
 
 @contextmanager
 def new_workbook(

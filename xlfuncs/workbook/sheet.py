@@ -12,7 +12,8 @@ from xlfuncs.calc.expression import Expr
 from xlfuncs.calc.spelling import Reference, spell
 from xlfuncs.workbook.styles import VERDICTS, Styles
 
-A4 = 9
+TITLE_ROW, BANNER_ROW, GUIDE_ROW = 0, 1, 2
+_A4 = 9
 _CHARACTERS_PER_WIDTH = 1.15
 _LINE_HEIGHT, _PADDING = 13, 4
 _TALLEST_ROW = 409
@@ -51,14 +52,17 @@ class Sheet:
         self.height_limits: dict[int, float] = {}
         self.formulas: set[str] = set()
         self.page.hide_gridlines(2)
-        self.page.set_paper(A4)
+        self.page.set_paper(_A4)
         self.page.set_landscape()
         self.page.set_margins(0.5, 0.5, 0.6, 0.7)
         self.set_footer()
         self.page.fit_to_pages(1, 0)
-        self.page.set_row(0, 26)
-        self.page.set_row(2, 22)
-        self.put(0, 0, title, style("title"))
+        self.page.set_row(TITLE_ROW, 26)
+        self.page.set_row(GUIDE_ROW, 22)
+        self.put(TITLE_ROW, 0, title, style("title"))
+
+    def guide(self, text: str) -> None:
+        self.put(GUIDE_ROW, 0, text, self.style("remark"))
 
     def set_footer(self, footnote: str = "") -> None:
         self.page.set_footer(f"&L&8&A{footnote and f'. {footnote}'}&R&8Page &P of &N")
@@ -101,9 +105,9 @@ class Sheet:
     def calculate(self, row: int, column: int, expr: Expr, style: Any) -> Reference:
         return self.formula(row, column, spell(expr), Evaluation()[expr], style)
 
-    def header(self, row: int, titles: Sequence[str], right_from: int = 99) -> None:
+    def header(self, row: int, titles: Sequence[str], to_the_right: Sequence[int] = ()) -> None:
         for column, title in enumerate(titles):
-            align = "right" if column >= right_from else "left"
+            align = "right" if column in to_the_right else "left"
             self.put(row, column, title, self.style("header", align=align))
 
     def widths(self, *widths: float) -> None:
@@ -118,6 +122,12 @@ class Sheet:
         """`when` is a formula for the area's first cell."""
         rule = {"type": "formula", "criteria": f"={when}", "format": self.style.conditional(look)}
         self.page.conditional_format(xl_range(*area), rule)
+
+    def highlight_start(
+        self, area: tuple[int, int, int, int], cell: str, start: str, look: dict[str, Any]
+    ) -> None:
+        """Highlights where the text in `cell` has that start."""
+        self.highlight(area, f'LEFT({cell},{len(start)})="{start}"', look)
 
     def colour_verdicts(self, first_row: int, last_row: int, column: int) -> None:
         for verdict, look in VERDICTS.items():

@@ -24,12 +24,11 @@ _ROLES: dict[str, dict[str, Any]] = {
     "remark": {"font_color": GREY, "font_size": 9, "valign": "vcenter"},
     "label": {"bg_color": PALE, "font_color": NAVY, "font_size": 9, "valign": "bottom"},
     "header": {"bg_color": NAVY, "font_color": "#FFFFFF", "bold": True, "valign": "vcenter"},
-    "figure": {"bg_color": PALE, "font_color": NAVY, "bold": True, "font_size": 15},
     "section": {"bold": True, "font_size": 11, "font_color": NAVY, "valign": "bottom"},
     "warning": {"font_color": RED, "font_size": 9, "valign": "vcenter"},
     "plain": {},
     "total": {"bold": True},
-    "bare": {"valign": "vcenter"},
+    "unruled": {"valign": "vcenter"},
     "text": _CELL,
     "result": _CELL | {"bold": True},
     "working": _CELL | {"font_color": GREY},
@@ -56,14 +55,15 @@ WHOLE = "#,##0"
 MONEY = "#,##0.00"
 LARGE_BYTES = '[>=1000000000000]#,##0.00,,,," TB";[>=1000000000]#,##0.00,,," GB";#,##0.00,," MB"'
 DAY = "d mmm yyyy"
-_NUMBER_FORMATS = {Unit.SHARE: "0.0##%", Unit.DATE: "yyyy-mm-dd", Unit.MONEY: "#,##0.00##"}
+ANSWER_FORMATS = {Unit.DATE: DAY, Unit.MONEY: MONEY}
+_INPUT_FORMATS = {Unit.SHARE: "0.0##%", Unit.DATE: "yyyy-mm-dd", Unit.MONEY: "#,##0.00##"}
 
 
 def number_format(line: Line) -> str:
     if isinstance(line, Text):
         return TEXT  # So that a name such as 001 stays as it is typed.
-    if line.unit in _NUMBER_FORMATS:
-        return _NUMBER_FORMATS[line.unit]
+    if line.unit in _INPUT_FORMATS:
+        return _INPUT_FORMATS[line.unit]
     fractional = isinstance(line, Number) and not line.whole
     return "General" if fractional or line.unit in (Unit.FACTOR, Unit.NONE, Unit.FLAG) else WHOLE
 

@@ -57,8 +57,8 @@ def _stored(value: Any) -> tuple[str, object]:
 
 def _holds(unit: Unit, values: Iterable[object]) -> str:
     """Words stand to the left and numbers to the right, each below its heading."""
-    first = next((value for value in values if value != BLANK), BLANK)
-    return "words" if unit is Unit.NONE and isinstance(first, str) else "numbers"
+    filled = (value for value in values if value != BLANK)
+    return "words" if unit is Unit.NONE and isinstance(next(filled, BLANK), str) else "numbers"
 
 
 class _WorkingSheet:

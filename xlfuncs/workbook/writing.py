@@ -15,16 +15,16 @@ from xlfuncs.joblist.own_workbook import CHECKS_SHEET, METHOD_SHEET, WITHOUT_INP
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.rules import dated_inputs
 from xlfuncs.workbook.addresses import Addresses
-from xlfuncs.workbook.entry import HEADER_ROW
+from xlfuncs.workbook.entry_layout import HEADER_ROW
 from xlfuncs.workbook.live.whole import LivePlan
 from xlfuncs.workbook.plan_sheet import PlanSheet
-from xlfuncs.workbook.saving import new_workbook
+from xlfuncs.workbook.saving import DEFAULT_TITLE, new_workbook
 from xlfuncs.workbook.sheets.checks import place_checks, write_banner, write_checks
 from xlfuncs.workbook.sheets.entries import EntryWriter
 from xlfuncs.workbook.sheets.findings import write_findings, write_sources
 from xlfuncs.workbook.sheets.method import place_constants, write_method
 from xlfuncs.workbook.sheets.settings import write_settings
-from xlfuncs.workbook.sheets.summary import TITLE, SummarySheet
+from xlfuncs.workbook.sheets.summary import SummarySheet
 from xlfuncs.workbook.sheets.to_do import write_to_do
 from xlfuncs.workbook.sheets.working import place_blocks, write_working
 from xlfuncs.workbook.styles import Styles
@@ -47,9 +47,9 @@ def write_workbook(
 def write_sheets(
     sizing: Sizing, path: Path, *, force: bool, udf: bool, progress: Progress = unreported
 ) -> None:
-    if sizing.forecast.is_large and (
-        problems := list(islice(dated_inputs(sizing.forecast.typed), _MOST_PROBLEMS))
-    ):
+    """As `write_workbook`, for a command that shows its progress."""
+    unsupported = dated_inputs(sizing.forecast.typed) if sizing.forecast.is_large else ()
+    if problems := list(islice(unsupported, _MOST_PROBLEMS)):
         raise FileError(*problems)
     titles = _titles(sizing)
     refuse_to_replace(path, force=force)  # Before the slow part.
@@ -58,7 +58,7 @@ def write_sheets(
     place_checks(addresses, live)
     for name, blocks in live.blocks.items():
         place_blocks(addresses, name, blocks)
-    title = str(sizing.plan.settings["title"] or TITLE)
+    title = str(sizing.plan.settings["title"] or DEFAULT_TITLE)
     amend = partial(with_working_rows, live=live, addresses=addresses, sheets=titles, progress=progress)
     with new_workbook(path, title, force=force, amend=amend) as book:
         style = Styles(book)

@@ -15,15 +15,16 @@ from xlfuncs.plan.next_month import wording
 from xlfuncs.plan.next_month.comparing import FAR_SHARE
 from xlfuncs.plan.next_month.results import ComparedContainer, Comparison, Total
 from xlfuncs.workbook.comparison.waterfall import CHART_ROWS, Bar, write_waterfall
-from xlfuncs.workbook.saving import new_workbook
-from xlfuncs.workbook.sheet import Sheet
+from xlfuncs.workbook.saving import DEFAULT_TITLE, new_workbook
+from xlfuncs.workbook.sheet import TITLE_ROW, Sheet
 from xlfuncs.workbook.styles import MONEY, RED, RULE, WHOLE, Styles
 
 _WIDTHS = (25, 19, 15, 17, 11, 11, 11, 10)
 _LAST_COLUMN = len(_WIDTHS) - 1
 _DETAIL_COLUMN = 2
-# In characters: across the page, and in the bridge's last column.
-_LINE, _HEADLINE, _DETAIL_LINE = 125, 100, 90
+_FORECAST, _ACTUAL, _DIFFERENCE, _HOW_FAR = range(4, 8)
+# In characters: across the page in each size of type, and in the bridge's last column.
+_REMARK_LINE, _LINE, _HEADLINE, _DETAIL_LINE = 150, 125, 100, 90
 _MOST_DETAILS = 4
 _MOST_FAR_OUT = 6
 _RULE_ABOVE = {"top": 1, "top_color": RULE}
@@ -36,7 +37,7 @@ def write_comparison(comparison: Comparison, path: str | PathLike[str], *, force
 
     An existing file is replaced only with `force`. Raises FileError if the file cannot be written.
     """
-    title = f"{comparison.title or 'Load capacity plan'}: what changed"
+    title = f"{comparison.title or DEFAULT_TITLE}: what changed"
     with new_workbook(Path(path), title, force=force) as book:
         _Page(Sheet(book, Styles(book), "Comparison", title), comparison).write()
 
@@ -44,7 +45,7 @@ def write_comparison(comparison: Comparison, path: str | PathLike[str], *, force
 class _Page:
     def __init__(self, sheet: Sheet, comparison: Comparison) -> None:
         self._sheet, self._style, self._comparison = sheet, sheet.style, comparison
-        self._row = 1
+        self._row = TITLE_ROW + 1
 
     def write(self) -> None:
         sheet, comparison = self._sheet, self._comparison
@@ -130,7 +131,7 @@ class _Page:
         has_aged = comparison.old.as_of != comparison.new.as_of
         self._heading("When space runs out" + ", and how good the forecast was" * has_aged)
         use = ("Forecast use", "Actual use", "Difference") * has_aged
-        self._header("Container", "Old plan", "New plan", "Change", *use, figures=range(4, 7))
+        self._header("Container", "Old plan", "New plan", "Change", *use, figures=range(_FORECAST, _HOW_FAR))
         for container in comparison.containers:
             self._container(container, has_aged=has_aged)
         if has_aged:
@@ -139,7 +140,7 @@ class _Page:
                 f"Use is the space taken between {since} and {day}. It is known only where free space was "
                 f"measured on both days. Far is more than {FAR_SHARE:.0%} out."
             )
-            self._text([key], "remark", _LINE + 25)
+            self._text([key], "remark", _REMARK_LINE)
         if far_out := wording.far_out(comparison):
             self._heading("For the planner")
             more = len(far_out) - _MOST_FAR_OUT
@@ -163,18 +164,18 @@ class _Page:
         if not has_aged:
             return
         if forecast is None or actual is None:
-            sheet.put(row, 5, "not known", style("working", align="right"))
+            sheet.put(row, _ACTUAL, "not known", style("working", align="right"))
             return
         numbers = _size_format(max(abs(forecast), abs(actual)), Unit(container.unit))
-        expected = self._figure(row, 4, forecast, style("text", numbers))
-        difference = self._figure(row, 5, actual, style("text", numbers)) - expected
+        expected = self._figure(row, _FORECAST, forecast, style("text", numbers))
+        difference = self._figure(row, _ACTUAL, actual, style("text", numbers)) - expected
         is_far = container.other_per_month is not None
         look: dict[str, Any] = {"font_color": RED, "bold": True} if is_far else {}
-        sheet.calculate(row, 6, difference, style("text", _signed(numbers), **look))
+        sheet.calculate(row, _DIFFERENCE, difference, style("text", _signed(numbers), **look))
         if is_far:
             sheet.put(
                 row,
-                7,
+                _HOW_FAR,
                 "far over" if actual > forecast else "far under",
                 style("text", align="left", indent=1, **look),
             )

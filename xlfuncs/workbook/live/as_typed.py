@@ -22,7 +22,7 @@ from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, KIB, TOO_LARGE, Unit
 from xlfuncs.joblist.columns import unit_column
 from xlfuncs.plan.inputs import SAME_CONTAINER
 from xlfuncs.plan.typed import FEW_BYTES, InputTable, JobTable, TypedPlan
-from xlfuncs.workbook.entry import EntrySheet
+from xlfuncs.workbook.entry_layout import EntrySheet
 
 UNREADABLE = "?"
 UNITS = DECIMAL_SIZES | BINARY_SIZES | {Unit.ADDRESSES.value: 1}
@@ -72,11 +72,10 @@ class AsTyped:
         anything = in_sheet("TRIM", joined(*map(cell, sheet.lines))).differs(BLANK)
         in_range = table.number < in_sheet("ROWS", sheet.cells(sheet.main[0]))
         self.formulas[table.filled] = if_(in_range, if_error(anything, True), False)
-        volumes = {line.name for line in table.system.volumes} if isinstance(table, JobTable) else set()
         for name, line in table.lines.items():
             if name in sheet.sized:
                 value = _read(line, cell(name), number=self._in_unit(line, cell(unit_column(name))))
-            elif name in volumes:
+            elif name in sheet.volumes:
                 value = _read(line, cell(name), number=_rounded_if_worked_out)
             else:
                 value = _read(line, cell(name))

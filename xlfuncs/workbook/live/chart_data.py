@@ -76,14 +76,12 @@ class ChartData(Table):
 
         self.live = if_(is_number(container), (self.number - 1) * stride < months, False)
         level = forecast.ledger.cases["expected"].level
-        self.months = every = Table(f"Chart {number}: how full each month is", MONTHS)
-        every.live = if_(is_number(container), every.number <= months, False)
-        point, at = (
-            every.add("Point", round_up(every.number / stride)),
-            (container - 1) * MONTHS + every.number,
-        )
+        self.months = by_month = Table(f"Chart {number}: how full each month is", MONTHS)
+        by_month.live = if_(is_number(container), by_month.number <= months, False)
+        point = by_month.add("Point", round_up(by_month.number / stride))
+        at = (container - 1) * MONTHS + by_month.number
         fullness = larger(0, used + level.use.at(at)) / larger(1, used + or_zero(level.usable.at(at)))
-        fullness = every.add("Use over capacity", fullness, idle=0)
+        fullness = by_month.add("Use over capacity", fullness, idle=0)
         fullest = greatest_where(point.cells, self.number, (1, fullness.cells))
         month = self.add(
             "Month", first_where(point.cells, self.number, fullness.cells, self.add("Fullest", fullest))

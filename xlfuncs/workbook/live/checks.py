@@ -27,7 +27,7 @@ from xlfuncs.joblist.columns import unit_column
 from xlfuncs.plan.forecast.dated_use import DatedUse
 from xlfuncs.plan.forecast.whole import Forecast
 from xlfuncs.plan.typed import InputTable
-from xlfuncs.workbook.entry import EntrySheet
+from xlfuncs.workbook.entry_layout import EntrySheet
 from xlfuncs.workbook.live.as_typed import is_formula
 from xlfuncs.workbook.live.row_checks import OK, RowChecks, SettingChecks
 
@@ -36,7 +36,7 @@ _REBUILD = "Run xlfuncs build on this workbook to make more room."
 _UNDO = "Undo that, or run xlfuncs build on this workbook."
 
 
-def check(label: str, fails: Expr, message: Operand) -> Figure:
+def _check(label: str, fails: Expr, message: Operand) -> Figure:
     return Figure(label, Unit.NONE, OK, if_error(if_(fails, message, OK), f"{label}: this fails. {_UNDO}"))
 
 
@@ -49,18 +49,17 @@ def banner(checks: Sequence[Figure], passed: Figure) -> Expr:
     return if_(passed, ALL_PASS, joined("CHECK FAILED. ", if_error(first, f"Checks was edited. {_UNDO}")))
 
 
-def place_of(sheet: EntrySheet, number: Expr) -> Expr:
-    return joined(f"{sheet.name}, row ", in_sheet("ROW", sheet.heading(sheet.columns[0])) + number, ": ")
+def _place_of(sheet: EntrySheet, number: Expr) -> Expr:
+    return joined(f"{sheet.name}, row ", sheet.header_row + number, ": ")
 
 
 def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> tuple[Table, Figure]:
     """`unread` are headings that the command would read, and the sheet would not."""
-    top = in_sheet("ROW", sheet.heading(sheet.columns[0]))
     faults = [
         any_of(
             # An answer's range would make this check wait for itself.
             (item(sheet.cells(name), node(1)) if name in sheet.typed else sheet.heading(name)).differs(name),
-            in_sheet("ROW", sheet.heading(name)).differs(top),
+            in_sheet("ROW", sheet.heading(name)).differs(sheet.header_row),
             in_sheet("COUNTIF", sheet.header, name) > 1,
         )
         for name in sheet.columns
@@ -72,19 +71,19 @@ def of_headings(sheet: EntrySheet, unread: Sequence[str] = ()) -> tuple[Table, F
     wrong = table.given("Changed or moved", [0] * len(faults))
     wrong.pieces = [(1, if_error(if_(fault, 1, 0), 1)) for fault in faults]
     message = f"{sheet.name}: a heading was changed, moved or added. {_UNDO}"
-    return table, check(f"{sheet.name}: its headings stand", greatest(wrong.cells) > 0, message)
+    return table, _check(f"{sheet.name}: its headings stand", greatest(wrong.cells) > 0, message)
 
 
 def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
-    top = in_sheet("ROW", sheet.heading(sheet.columns[0]))
     beyond = (
         in_sheet(
             "SUMPRODUCT",
-            sheet.cells(name).differs(BLANK) * (in_sheet("ROW", sheet.cells(name)) > top + sheet.height),
+            sheet.cells(name).differs(BLANK)
+            * (in_sheet("ROW", sheet.cells(name)) > sheet.header_row + sheet.height),
         )
         for name in sheet.main
     )
-    yield check(
+    yield _check(
         f"{sheet.name}: no row lies beyond its room",
         # The first column is left out, since it holds the master check.
         added(*beyond, *map(sheet.count_outside, sheet.main[1:])) > 0,
@@ -92,7 +91,7 @@ def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
         f"Move the others up. {_REBUILD}",
     )
     stray = in_sheet("COUNTA", sheet.above_header) > len(("guide", "label", "heading"))
-    yield check(
+    yield _check(
         f"{sheet.name}: no row lies above its headings",
         stray,
         f"{sheet.name}: a row above the headings is not counted. Move it below them.",
@@ -101,13 +100,13 @@ def of_extent(sheet: EntrySheet) -> Iterator[Figure]:
 
 def of_rows(sheet: EntrySheet, rows: RowChecks) -> Figure:
     number = first_true(rows.fault.cells.differs(BLANK))
-    message = joined(place_of(sheet, number), rows.fault.at(number), ".")
-    return check(f"{sheet.name}: every row keeps the rules", greatest(rows.broken.cells) > 0, message)
+    message = joined(_place_of(sheet, number), rows.fault.at(number), ".")
+    return _check(f"{sheet.name}: every row keeps the rules", greatest(rows.broken.cells) > 0, message)
 
 
 def of_settings(sheet: EntrySheet, settings: SettingChecks) -> Iterator[Figure]:
     fault = settings.fault.at(position(1, settings.broken.cells))
-    yield check(
+    yield _check(
         "Settings: every value keeps its rule",
         greatest(settings.broken.cells) > 0,
         joined("Settings: ", fault, "."),
@@ -120,14 +119,14 @@ def of_settings(sheet: EntrySheet, settings: SettingChecks) -> Iterator[Figure]:
         in_sheet("COUNTA", names) > settings.height + 1,
         in_sheet("SUMPRODUCT", values.differs(BLANK) * 1) > known + 1,
     )
-    yield check(
+    yield _check(
         "Settings: every row is a setting", stray, "Settings: a row is not one of the settings. Clear it."
     )
 
 
 def of_constants(constants: Mapping[Constant | Input, float]) -> Figure:
     changed = any_of(node(False), *(line.differs(value) for line, value in constants.items()))
-    return check(
+    return _check(
         "Method: no constant was changed", changed, f"Method: a constant was changed or moved. {_UNDO}"
     )
 
@@ -158,17 +157,17 @@ def of_job_sizes(
         failing = in_sheet("SUMPRODUCT", fault.cells.differs(BLANK) * 1) > 0
         yield (
             table,
-            check(
+            _check(
                 f"{sheet.name}: every step can be worked out",
                 failing,
-                joined(place_of(sheet, number), fault.at(number), "."),
+                joined(_place_of(sheet, number), fault.at(number), "."),
             ),
         )
 
 
 def of_forecast(forecast: Forecast) -> Iterator[Figure]:
     for table in (forecast.use.running, forecast.use.keeping) if isinstance(forecast.use, DatedUse) else ():
-        yield check(
+        yield _check(
             f"{table.title}: there is room for every job",
             count(table.keys.cells) > table.height,
             f"Too many jobs were added. {_REBUILD}",
@@ -176,11 +175,11 @@ def of_forecast(forecast: Forecast) -> Iterator[Figure]:
         too_large = table.too_large.cells
         job = forecast.jobs.name.at(table.job.at(position(1, too_large)))
         message = joined("Job ", job, ": monthly_growth takes its size past the 15 digits of a spreadsheet.")
-        yield check(f"{table.title}: growth stays within a cell", greatest(too_large) > 0, message)
+        yield _check(f"{table.title}: growth stays within a cell", greatest(too_large) > 0, message)
     results = added(
         *(totals.cost for totals in forecast.budget.cases.values()), greatest(forecast.outcomes.rank.cells)
     )
-    yield check(
+    yield _check(
         "The forecast has no error", in_sheet("ISERROR", results), f"The forecast gives an error. {_UNDO}"
     )
 
@@ -204,7 +203,7 @@ def of_formulas(label: str, blocks: Sequence[Table | Figures], can_see: Expr) ->
     formulas = added(*(in_sheet("SUMPRODUCT", is_formula(area) * 1) for area, _ in areas))
     standing = if_(can_see, formulas, in_sheet("COUNTA", *(area for area, _ in areas)))
     message = f"{label}: a formula was typed over or deleted. {_UNDO}"
-    return check(
+    return _check(
         f"{label}: every formula stands", standing.differs(sum(cells for _, cells in areas)), message
     )
 
@@ -221,6 +220,6 @@ def of_answers(sheet: EntrySheet, answers: Sequence[str], can_see: Expr) -> Figu
         column,
         ", which holds answers. Undo that, or copy the cell above it.",
     )
-    return check(
+    return _check(
         f"{sheet.name}: no answer is typed over", if_(can_see, column.differs(BLANK), False), message
     )

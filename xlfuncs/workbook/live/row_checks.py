@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from xlfuncs.calc.dates import Date
 from xlfuncs.calc.expression import Expr, all_of, any_of, if_
 from xlfuncs.calc.formulas import (
+    added,
     first_of,
     if_error,
     in_sheet,
@@ -15,10 +16,11 @@ from xlfuncs.calc.formulas import (
     length,
     name_key,
     position,
+    total,
     whole_part,
 )
 from xlfuncs.calc.inputs import Choice, Input, Number
-from xlfuncs.calc.table import BLANK, Column, Table
+from xlfuncs.calc.table import BLANK, Column, Figures, Table
 from xlfuncs.calc.text_inputs import Name, Note
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.joblist.columns import unit_column
@@ -27,14 +29,14 @@ from xlfuncs.plan.forecast.whole import Forecast
 from xlfuncs.plan.rules import Rule, job_rules, setting_rules, undated_job_rules, undated_setting_rules
 from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.typed import InputTable, JobTable
-from xlfuncs.workbook.entry import EntrySheet
+from xlfuncs.workbook.entry_layout import EntrySheet
 from xlfuncs.workbook.live.as_typed import UNITS, UNREADABLE, typed_cell
 
-OK = "OK"
+OK, FIX, DOUBT = "OK", "Fix", "Doubt"
 _LONGEST_TEXT = 250
 
 
-def input_rule(name: str, line: Input, value: Expr, *, required: bool, has_unit: bool = False) -> Rule:
+def _input_rule(name: str, line: Input, value: Expr, *, required: bool, has_unit: bool = False) -> Rule:
     """The rule of `Input.read`, for a value that has its default already."""
     if isinstance(line, Number | Date):
         faults = [value < line.least] if line.least > -math.inf else [value <= -TOO_LARGE]
@@ -66,8 +68,8 @@ def _sentences(doubts: Sequence[Expr]) -> Expr:
 def _verdict(checks: "RowChecks | SettingChecks") -> Expr:
     return first_of(
         [
-            (checks.broken > 0, joined("Fix: ", checks.fault)),
-            (checks.doubted > 0, joined("Doubt: ", checks.doubt)),
+            (checks.broken > 0, joined(f"{FIX}: ", checks.fault)),
+            (checks.doubted > 0, joined(f"{DOUBT}: ", checks.doubt)),
         ],
         OK,
     )
@@ -87,7 +89,7 @@ class RowChecks(Table):
             required |= {line.name for line in table.system.inputs if line.default is None}
             self.keys = self.add("Its name as others match it", name_key(table["job"]))
         rules = [
-            input_rule(name, line, table[name], required=name in required, has_unit=name in sheet.sized)
+            _input_rule(name, line, table[name], required=name in required, has_unit=name in sheet.sized)
             for name, line in table.lines.items()
         ]
         rules += (
@@ -205,7 +207,7 @@ class SettingChecks(Table):
                     in_sheet("COUNTIF", sheet.cells("setting"), name).differs(1),
                     "must have one row, under that name",
                 ),
-                input_rule(name, typed.plan.known_settings[name], figure, required=name == "as_of"),
+                _input_rule(name, typed.plan.known_settings[name], figure, required=name == "as_of"),
                 *(rule for rule in joint if rule.column == name),
             ]
             first = first_of([(rule.broken, f"{name} {rule.text}"[:_LONGEST_TEXT]) for rule in rules], BLANK)
@@ -220,3 +222,14 @@ class SettingChecks(Table):
         )
         self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
         self.verdict = self.add("check", _verdict(self))
+
+
+def doubts_in_words(sheets: Mapping[str, RowChecks | SettingChecks], figures: Figures) -> Expr:
+    """How many rows have a doubt, and the first."""
+    number = figures.add("Rows with a doubt", added(*(total(rows.doubted.cells) for rows in sheets.values())))
+    firsts = [
+        (total(rows.doubted.cells) > 0, joined(f"{name}: ", rows.doubt.at(position(1, rows.doubted.cells))))
+        for name, rows in sheets.items()
+    ]
+    start = if_(number > 1, joined(number, " rows look wrong. The first is on "), "One row looks wrong, on ")
+    return if_(number > 0, joined(start, first_of(firsts, BLANK)), BLANK)

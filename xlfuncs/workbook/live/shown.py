@@ -7,7 +7,7 @@ from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.whole import Forecast
 from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.typed import InputTable, JobTable
-from xlfuncs.workbook.entry import EntrySheet, step_heading
+from xlfuncs.workbook.entry_layout import EntrySheet, step_heading
 from xlfuncs.workbook.live.row_checks import RowChecks
 from xlfuncs.workbook.styles import VOID
 

@@ -1,17 +1,14 @@
-"""What the Summary and the To do sheet list, most urgent first."""
+"""What the Summary lists: the containers, most urgent first, and the cost of each quarter."""
 
 from xlfuncs.calc.expression import Expr, all_of, if_, rounded
 from xlfuncs.calc.formulas import (
     absolute,
-    count,
     count_where,
     date_part,
-    first_of,
     greatest,
     is_number,
     joined,
     least,
-    nth_least,
     number_text,
     only_if,
     position,
@@ -26,8 +23,8 @@ from xlfuncs.plan.forecast.horizon import MONTHS
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.verdicts import FITS, METERED, UNKNOWN
 
+LATE = "now (late)"
 _FEWEST_LINES, _MOST_LINES, _MOST_QUARTERS = 10, 25, 9
-_SPARE_TASKS, _MOST_TASKS = 24, 500
 
 
 def day_or_month(day: Expr, is_exact: Expr) -> Expr:
@@ -57,7 +54,7 @@ class ContainerLines(Table):
         order_by = self.add("Order by", if_(short, orders.at(first), BLANK), Unit.DATE)
         self.order_by = self.add(
             "Order by, or late",
-            if_(short, if_(late > 0, "now (late)", order_by), BLANK),
+            if_(short, if_(late > 0, LATE, order_by), BLANK),
             Unit.DATE,
         )
         self.first_order = self._size(
@@ -131,63 +128,3 @@ class Quarters(Table):
 def known_cost(sizing: Sizing, case: str, cost: Expr) -> Expr:
     totals = sizing.forecast.budget.cases[case]
     return if_(all_of(totals.is_floor, totals.cost.equals(0)), UNKNOWN, cost)
-
-
-class Tasks(Table):
-    """What must be found out, and then each order by its day."""
-
-    def __init__(self, sizing: Sizing, works: Expr) -> None:
-        forecast, ledger, budget = sizing.forecast, sizing.forecast.ledger, sizing.forecast.budget
-        self.questions = Table("To do: what must be found out", forecast.containers.table.height)
-        self.questions.live = forecast.containers.in_plan
-        open_rank = self.questions.add(
-            "Its urgency", if_(budget.cost_is_unknown, forecast.outcomes.rank, BLANK)
-        )
-        self.orders = Table("To do: orders", ledger.height)
-        rows = ledger.height + 1
-        key = self.orders.add(
-            "Sort key",
-            if_(is_number(budget.order_by), budget.order_by * rows + ledger.number, BLANK),
-            Unit.COUNT,
-        )
-        asked = count(open_rank.cells)
-        self.count = asked + count(key.cells)
-        listed_now = len(open_rank.cells.value.ascending) + len(sizing.orders)
-        super().__init__("To do: lines", min(listed_now * 2 + _SPARE_TASKS, _MOST_TASKS))
-        self.live = self.add("In use", if_(works, self.number <= self.count, False))
-        is_order = self.add("Is an order", self.number > asked)
-        row = self.add(
-            "Row of its order",
-            if_(is_order, remainder(nth_least(key.cells, self.number - asked), rows), BLANK),
-        )
-        container = self.add(
-            "Container",
-            if_(
-                is_order,
-                ledger.container.at(row),
-                position(nth_least(open_rank.cells, self.number), open_rank.cells),
-            ),
-        )
-        self.where = self.add("Where", forecast.containers.name.at(container))
-        order_by = self.add(
-            "Order by", if_(is_order, budget.order_by.at(row), forecast.horizon.as_of), Unit.DATE
-        )
-        unknown = forecast.outcomes.verdict.at(container).equals(UNKNOWN)
-        self.what = self.add(
-            "What",
-            first_of(
-                [
-                    (if_(is_order, budget.late.at(row) > 0, False), "Order now: it is late"),
-                    (is_order, "Order"),
-                    (unknown, "Measure the free space"),
-                ],
-                "Get a price",
-            ),
-        )
-        self.by_when = order_by
-        size = self.add("Size", if_(is_order, ledger.cases["expected"].order.at(row), BLANK), Unit.BYTES)
-        self.how_much = self.add(
-            "Size, in words",
-            if_(is_order, size_text(size, forecast.containers.unit.at(container), up=True), BLANK),
-        )
-        self.due = self.add("Needed on", if_(is_order, budget.due.at(row), BLANK), Unit.DATE)

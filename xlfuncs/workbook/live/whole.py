@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from xlfuncs.calc.expression import Expr, if_
-from xlfuncs.calc.formulas import added, first_of, in_sheet, joined, position, total
+from xlfuncs.calc.formulas import in_sheet, total
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Constant, Line
 from xlfuncs.calc.table import BLANK, Column, Figure, Figures, Placed, Table
@@ -17,14 +17,15 @@ from xlfuncs.joblist.own_workbook import (
 )
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.typed import InputTable, JobTable
-from xlfuncs.workbook.entry import entry_sheets, settings_sheet
+from xlfuncs.workbook.entry_layout import entry_sheets, settings_sheet
 from xlfuncs.workbook.live import checks
 from xlfuncs.workbook.live.as_typed import AsTyped
 from xlfuncs.workbook.live.chart_data import ChartData, charted_containers
-from xlfuncs.workbook.live.row_checks import RowChecks, SettingChecks
+from xlfuncs.workbook.live.row_checks import RowChecks, SettingChecks, doubts_in_words
 from xlfuncs.workbook.live.shown import Shown
 from xlfuncs.workbook.live.staleness import changed_inputs
-from xlfuncs.workbook.live.summary_lines import ContainerLines, Quarters, Tasks
+from xlfuncs.workbook.live.summary_lines import ContainerLines, Quarters
+from xlfuncs.workbook.live.tasks import Tasks
 
 
 class LivePlan:
@@ -54,7 +55,7 @@ class LivePlan:
         self.entries, self.settings_entry = entry_sheets(typed), settings_sheet(typed)
         as_typed = AsTyped(typed, self.entries, self.settings_entry)
         self._can_see = checks.sees_formulas(as_typed.units.number)
-        self.formulas: dict[Placed, Expr] = as_typed.formulas | (_calls(self.sizing) if self.udf else {})
+        self.formulas: dict[Placed, Expr] = as_typed.formulas | (_udf_calls(self.sizing) if self.udf else {})
         self.setting_checks = SettingChecks(forecast, self.settings_entry)
         self.row_checks: dict[InputTable, RowChecks] = {}
         headings = [checks.of_headings(self.settings_entry)]
@@ -138,43 +139,14 @@ class LivePlan:
 
     def _add_warnings(self, sheet_count: int) -> None:
         self.is_stale = self.figures.add("The inputs have changed since", total(self._changed.cells) > 0)
-        self.doubts = self.figures.add("Doubts", self._doubts())
+        by_sheet = {self.entries[table].name: rows for table, rows in self.row_checks.items()}
+        doubts = doubts_in_words({self.settings_entry.name: self.setting_checks} | by_sheet, self.figures)
+        self.doubts = self.figures.add("Doubts", doubts)
         as_built = in_sheet("_xlfn.SHEETS").equals(sheet_count)
         self.other_sheets = Figure(
             "Sheets added or removed", Unit.NONE, BLANK, if_(as_built, BLANK, OTHER_SHEETS)
         )
         self.figures.append(self.other_sheets)
-
-    def _doubts(self) -> Expr:
-        """How many there are, and the first."""
-        tables = {"Settings": self.setting_checks} | {
-            self.entries[table].name: rows for table, rows in self.row_checks.items()
-        }
-        number = self.figures.add(
-            "Rows with a doubt", added(*(total(rows.doubted.cells) for rows in tables.values()))
-        )
-        first = first_of(
-            [
-                (
-                    total(rows.doubted.cells) > 0,
-                    joined(f"{name}: ", rows.doubt.at(position(1, rows.doubted.cells))),
-                )
-                for name, rows in tables.items()
-            ],
-            BLANK,
-        )
-        return if_(
-            number > 0,
-            joined(
-                if_(
-                    number > 1,
-                    joined(number, " rows look wrong. The first is on "),
-                    "One row looks wrong, on ",
-                ),
-                first,
-            ),
-            BLANK,
-        )
 
 
 def _constants(sizing: Sizing) -> dict[Constant | Input, float]:
@@ -190,7 +162,7 @@ def _constants(sizing: Sizing) -> dict[Constant | Input, float]:
     return found
 
 
-def _calls(sizing: Sizing) -> dict[Placed, Expr]:
+def _udf_calls(sizing: Sizing) -> dict[Placed, Expr]:
     return {
         sizes.columns[step]: sizes.table.if_live(in_sheet(function.name, *arguments))
         for system, sizes in sizing.forecast.sizes.items()

@@ -5,7 +5,8 @@ from xlfuncs.workbook.addresses import Addresses, Place
 from xlfuncs.workbook.live.checks import ALL_PASS
 from xlfuncs.workbook.live.row_checks import OK
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import BANNER_ROW, GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.sheet import BANNER_ROW, GUIDE_ROW
 from xlfuncs.workbook.styles import ALARM, GOOD
 
 _MASTER_ROW = GUIDE_ROW + 1

@@ -1,7 +1,7 @@
 """The rows that people type: each system's jobs, the containers and the changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from xlsxwriter.utility import xl_range_abs
 
@@ -9,16 +9,17 @@ from xlfuncs.calc.inputs import Input, Number
 from xlfuncs.calc.table import Area, Column
 from xlfuncs.calc.units import Unit
 from xlfuncs.joblist.columns import unit_column
-from xlfuncs.plan.plan import Job
 from xlfuncs.plan.typed import InputTable, JobTable
 from xlfuncs.workbook import sizes
-from xlfuncs.workbook.entry import HEADER_ROW, LABEL_ROW
+from xlfuncs.workbook.entry_layout import HEADER_ROW, LABEL_ROW
 from xlfuncs.workbook.live.as_typed import UNITS
+from xlfuncs.workbook.live.row_checks import DOUBT, FIX
 from xlfuncs.workbook.live.whole import LivePlan
 from xlfuncs.workbook.plan_sheet import HOW_TO_PRINT, PlanSheet
 from xlfuncs.workbook.sheet import qualified
 from xlfuncs.workbook.sheets.entry_printing import printed_tables, set_up_printing
-from xlfuncs.workbook.styles import ALARM, CAUTION, DAY, INPUT_TAB, MONEY, TEXT, WHOLE, number_format
+from xlfuncs.workbook.styles import ALARM, ANSWER_FORMATS, CAUTION, INPUT_TAB, TEXT, WHOLE, number_format
+from xlfuncs.workbook.typed_rows import typed_rows
 from xlfuncs.workbook.validation import validation
 
 _LABEL_LINES, _LABEL_HEIGHT = 4, 62
@@ -41,52 +42,21 @@ _GUIDES = {
 _JOBS_GUIDE = "One row for each job. Type in the yellow cells, and list its containers on Capacity."
 
 
-class TypedRow(NamedTuple):
-    values: Mapping[str, Any]
-    """Only what was given."""
-    counts_addresses: bool = False
-    plain_bytes: frozenset[str] = frozenset()
-    from_files: frozenset[str] = frozenset()
-
-
-def _job_row(table: JobTable, job: Job, at: int) -> TypedRow:
-    values = {name: table[name].value[at] for name in table.inputs if name in job.given}
-    return TypedRow(
-        values | {"job": job.name, "note": job.note}, from_files=frozenset(each.input for each in job.origins)
-    )
-
-
-def _rows(live: LivePlan, table: InputTable) -> Iterator[TypedRow]:
-    plan, typed = live.sizing.plan, live.sizing.forecast.typed
-    stores = {each.name for each in plan.containers if each.unit is Unit.ADDRESSES}
-    if isinstance(table, JobTable):
-        yield from (_job_row(table, job, at) for at, job in enumerate(table.jobs))
-    elif table is typed.containers:
-        for each in plan.containers:
-            source = None if each.free_source == table.lines["free_source"].default else each.free_source
-            yield TypedRow(
-                vars(each) | {"container": each.name, "free_source": source},
-                each.name in stores,
-                each.unitless,
-            )
-    else:
-        for change in plan.changes:
-            yield TypedRow(vars(change), change.container in stores, frozenset(["change"] * change.unitless))
-
-
 class EntryWriter:
     def __init__(self, sheet: PlanSheet, live: LivePlan, table: InputTable) -> None:
         self.sheet, self.live, self.table = sheet, live, table
         self.typed = live.sizing.forecast.typed
         self.entry, self.shown = live.entries[table], live.shown[table]
-        self.rows: Sequence[TypedRow] = list(_rows(live, table))
-        self.rows = [*self.rows, *[TypedRow({})] * (table.height - len(self.rows))]
+        self.rows = typed_rows(self.typed, table)
 
     def write(self) -> None:
         guide = _GUIDES.get(self.entry.name, _JOBS_GUIDE)
         self.sheet.guide(guide if self.table in printed_tables(self.typed) else f"{guide} {HOW_TO_PRINT}")
         for name, line in self.entry.lines.items():
-            self._size(name, line) if name in self.entry.sized else self._input(name, line)
+            if name in self.entry.sized:
+                self._size(name, line)
+            else:
+                self._input(name, line)
         for column in self.shown.columns[1:]:
             self._answer(column)
         if isinstance(self.table, JobTable):
@@ -123,7 +93,7 @@ class EntryWriter:
         elif line.unit is Unit.SHARE:
             default = f"{default:.0%}"
         in_unit = line.unit in (Unit.BYTES, Unit.KIB, Unit.MINUTES) and name not in self.entry.sized
-        label = f"{line.label}, in {line.unit}" if in_unit else line.label
+        label = f"{line.label}, in {line.unit}" if in_unit and line.unit not in line.label else line.label
         return label if default is None else f"{label} (blank: {default})"
 
     def _input(self, name: str, line: Input) -> None:
@@ -143,10 +113,7 @@ class EntryWriter:
             name,
             [(value, styles[name in row.from_files]) for value, row in zip(values, self.rows, strict=True)],
         )
-        is_volume = isinstance(self.table, JobTable) and name in {
-            each.name for each in self.table.system.volumes
-        }
-        rule = validation(name, line, fractions=is_volume)
+        rule = validation(name, line, fractions=name in self.entry.volumes)
         if name.endswith("container") and self.entry.name != "Capacity":
             capacity = self.live.entries[self.typed.containers]
             names = qualified(capacity.name, xl_range_abs(*capacity.area("container")))
@@ -199,16 +166,14 @@ class EntryWriter:
             elif column.unit is Unit.NONE:
                 style = sheet.style(role, align="left", text_wrap=name == "check", indent=1)
             else:
-                style = sheet.style(
-                    role, {Unit.DATE: DAY, Unit.MONEY: MONEY}.get(column.unit, WHOLE), align="right"
-                )
+                style = sheet.style(role, ANSWER_FORMATS.get(column.unit, WHOLE), align="right")
             sheet.formula(row, at, formula, value, style)
         if column.unit is Unit.BYTES:
             sizes.follow_size(
                 sheet,
                 entry.area(name),
-                self._top(name),
-                f"${self._top('unit')}" if "unit" in entry.columns else "",
+                entry.first_cell(name),
+                f"${entry.first_cell('unit')}" if "unit" in entry.columns else "",
             )
 
     def _answer_formula(self) -> str:
@@ -221,19 +186,18 @@ class EntryWriter:
         heading = f"INDEX({self.entry.header_address},COLUMN())"
         return f'IFERROR(INDEX({answers},ROW()-ROW($A${HEADER_ROW + 1}),MATCH({heading},{headings},0)),"")'
 
-    def _top(self, name: str) -> str:
-        return f"{self.entry.letter(name)}{self.entry.rows[0] + 1}"
-
     def _set_up(self) -> None:
         sheet, entry = self.sheet, self.entry
-        check = f"${self._top('check')}"
+        check = f"${entry.first_cell('check')}"
         for name in (entry.columns[0], "check"):
-            sheet.highlight(entry.area(name), f'LEFT({check},3)="Fix"', ALARM)
-            sheet.highlight(entry.area(name), f'LEFT({check},5)="Doubt"', CAUTION)
+            sheet.highlight_start(entry.area(name), check, FIX, ALARM)
+            sheet.highlight_start(entry.area(name), check, DOUBT, CAUTION)
         if "verdict" in entry.columns:
             sheet.colour_verdicts(entry.rows[0], entry.rows[-1], entry.columns.index("verdict"))
             sheet.highlight(
-                entry.area("runs_out"), f'${self._top("exact_day")}="no"', {"num_format": '"in "mmm yyyy'}
+                entry.area("runs_out"),
+                f'${entry.first_cell("exact_day")}="no"',
+                {"num_format": '"in "mmm yyyy'},
             )
         sheet.height_limits[LABEL_ROW] = _LABEL_HEIGHT
         sheet.page.set_tab_color(INPUT_TAB)

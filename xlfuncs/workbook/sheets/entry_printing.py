@@ -3,7 +3,7 @@
 import textwrap
 
 from xlfuncs.plan.typed import InputTable, TypedPlan
-from xlfuncs.workbook.entry import HEADER_ROW, LABEL_ROW, EntrySheet
+from xlfuncs.workbook.entry_layout import HEADER_ROW, LABEL_ROW, EntrySheet
 from xlfuncs.workbook.plan_sheet import PlanSheet
 
 _PAGE_WIDTH, _ROWS_ON_A_PAGE = 205, 40

@@ -6,7 +6,8 @@ from xlfuncs.calc.expression import if_
 from xlfuncs.joblist.columns import SOURCE_COLUMNS
 from xlfuncs.plan.findings.usage import HEADINGS, count_actions
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.sheet import GUIDE_ROW
 from xlfuncs.workbook.styles import CAUTION
 
 _HEADER_ROW = GUIDE_ROW + 1

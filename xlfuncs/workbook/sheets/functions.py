@@ -12,7 +12,7 @@ from xlfuncs.catalogue import FUNCTIONS
 from xlfuncs.workbook.functions.adding import with_functions
 from xlfuncs.workbook.functions.lambdas import LAMBDA_FUNCTIONS
 from xlfuncs.workbook.saving import new_workbook
-from xlfuncs.workbook.sheet import Sheet
+from xlfuncs.workbook.sheet import BANNER_ROW, GUIDE_ROW, Sheet
 from xlfuncs.workbook.sheets.worked_plan import write_worked_plan
 from xlfuncs.workbook.styles import ALARM, GOOD, WHOLE, Styles
 
@@ -28,7 +28,7 @@ class _Row(NamedTuple):
 _TITLE = "Sizing functions"
 _COLUMNS = ["Function", "What it gives", "Example", "Result", "Expected", "Expected by", "Check"]
 _NAME, _MEANING, _CALL, _RESULT, _EXPECTED, _EXPECTED_BY, _CHECK = range(len(_COLUMNS))
-_HEADER_ROW = 3
+_HEADER_ROW = GUIDE_ROW + 1
 _BEHAVIOURS = [
     _Row("A range", "One call gives a result for each element.", "SUM(KEPT_BYTES({100;50}, 10))", 1500),
     _Row("A size as text", "Byte arguments take a unit.", 'KEPT_BYTES("40 KiB", 2)', 81_920),
@@ -69,7 +69,7 @@ def write_functions(path: Path, *, force: bool, udf: bool) -> None:
         style = Styles(book)
         sheet = Sheet(book, style, "Functions", _TITLE)
         sheet.widths(44, 60, 38, 22, 22, 12, 8)
-        sheet.put(2, 0, _UDF_GUIDE if udf else _LAMBDA_GUIDE, style("remark"))
+        sheet.guide(_UDF_GUIDE if udf else _LAMBDA_GUIDE)
         _examples(sheet, rows)
         _assumptions(sheet, _HEADER_ROW + len(rows) + 2, functions)
         sheet.page.freeze_panes(_HEADER_ROW + 1, 0)
@@ -86,8 +86,10 @@ def _examples(sheet: Sheet, rows: list[_Row]) -> None:
     marks = (first, _CHECK, _HEADER_ROW + len(rows), _CHECK)
     passes, all_pass = f'COUNTIF({xl_range(*marks)},"pass")', f"All {len(rows)} examples pass."
     overall = f'IF({passes}={len(rows)},"{all_pass}","FAILED: only "&{passes}&" examples pass.")'
-    live(1, 0, overall, all_pass, sheet.style("total"))
-    sheet.highlight((1, 0, 1, 0), f'{xl_rowcol_to_cell(1, 0)}<>"{all_pass}"', ALARM)
+    live(BANNER_ROW, 0, overall, all_pass, sheet.style("total"))
+    sheet.highlight(
+        (BANNER_ROW, 0, BANNER_ROW, 0), f'{xl_rowcol_to_cell(BANNER_ROW, 0)}<>"{all_pass}"', ALARM
+    )
     sheet.header(_HEADER_ROW, _COLUMNS)
     text = sheet.style("text", text_wrap=True, align="left")
     whole = sheet.style("text", WHOLE, align="left")

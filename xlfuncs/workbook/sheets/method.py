@@ -9,7 +9,8 @@ from xlfuncs.plan.verdicts import FITS, METERED, SHORT_LATER, SHORT_NOW, UNKNOWN
 from xlfuncs.version import __version__
 from xlfuncs.workbook.addresses import Addresses, Place
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW, HOW_TO_PRINT, PlanSheet
+from xlfuncs.workbook.plan_sheet import HOW_TO_PRINT, PlanSheet
+from xlfuncs.workbook.sheet import GUIDE_ROW
 from xlfuncs.workbook.styles import VERDICTS, VOID, number_format
 
 _HEADER_ROW, _DETAIL = GUIDE_ROW + 1, 3

@@ -2,7 +2,8 @@
 
 from xlfuncs.calc.formulas import if_error, item, position
 from xlfuncs.calc.spelling import Reference
-from xlfuncs.workbook.entry import HEADER_ROW
+from xlfuncs.workbook.entry_layout import HEADER_ROW
+from xlfuncs.workbook.live.row_checks import DOUBT, FIX
 from xlfuncs.workbook.live.whole import LivePlan
 from xlfuncs.workbook.plan_sheet import HOW_TO_PRINT, PlanSheet
 from xlfuncs.workbook.styles import ALARM, CAUTION, INPUT_TAB, number_format
@@ -29,9 +30,8 @@ def write_settings(sheet: PlanSheet, live: LivePlan) -> None:
         sheet.page.data_validation(row, 1, row, 1, validation(name, line))
         sheet.formula(row, 2, check, verdict, sheet.style("working", text_wrap=True, indent=1))
         sheet.put(row, 3, line.help, sheet.style("working", text_wrap=True))
-    top = f"{entry.letter('check')}{entry.rows[0] + 1}"
-    sheet.highlight(entry.area("check"), f'LEFT({top},3)="Fix"', ALARM)
-    sheet.highlight(entry.area("check"), f'LEFT({top},5)="Doubt"', CAUTION)
+    sheet.highlight_start(entry.area("check"), entry.first_cell("check"), FIX, ALARM)
+    sheet.highlight_start(entry.area("check"), entry.first_cell("check"), DOUBT, CAUTION)
     sheet.page.set_tab_color(INPUT_TAB)
     sheet.page.freeze_panes(entry.rows[0], 0)
     sheet.leave_unprinted()

@@ -7,20 +7,20 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from xlfuncs.calc.expression import Expr, Operand, all_of, if_, rounded
 from xlfuncs.calc.formulas import first_of, is_number, joined, only_if, or_else
 from xlfuncs.calc.table import BLANK, Column
-from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import counted, date_text
 from xlfuncs.plan.findings.usage import count_actions
-from xlfuncs.workbook.live.summary_lines import day_or_month, known_cost
+from xlfuncs.workbook.live.summary_lines import LATE, day_or_month, known_cost
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW, TITLE_ROW, PlanSheet
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.saving import DEFAULT_TITLE
+from xlfuncs.workbook.sheet import GUIDE_ROW, TITLE_ROW
 from xlfuncs.workbook.sheets.charts import CHART_ROWS, insert_charts
-from xlfuncs.workbook.styles import DAY, MONEY, RED, VOID
+from xlfuncs.workbook.styles import ANSWER_FORMATS, DAY, MONEY, RED, VOID
 
-TITLE = "Load capacity plan"
 _WIDEST = 36
 _WIDTHS = (16, 13, 13, 13, 15, 12, 12, 17)
 _LAST_COLUMN, _CASES_COLUMN = len(_WIDTHS) - 1, 3
-_EXPLAINED = 6
+_FEWEST_CAUSES = 6
 _MEANINGS = (
     "A container is a database or a disk. Headroom is a safety margin; skew allows for uneven filling.",
     "Costs are for added or metered space only. A job with no retention is taken to keep its data for ever.",
@@ -32,14 +32,16 @@ _FIRST_STEPS = (
 )
 
 
+def _in_currency(live: LivePlan) -> Expr:
+    currency = live.sizing.forecast.typed.settings["currency"]
+    return if_(currency.equals(BLANK), BLANK, joined(", ", currency))
+
+
 def cost_heading(live: LivePlan) -> Expr:
-    currency, totals = (
-        live.sizing.forecast.typed.settings["currency"],
-        live.sizing.forecast.budget.cases["expected"],
-    )
+    totals = live.sizing.forecast.budget.cases["expected"]
     return joined(
         "Cost",
-        if_(currency.equals(BLANK), BLANK, joined(", ", currency)),
+        _in_currency(live),
         if_(only_if(live.passed, totals.cost > 0), if_(totals.is_floor, ", at least", BLANK), BLANK),
     )
 
@@ -49,14 +51,15 @@ class SummarySheet:
         self.sheet, self.live = sheet, live
         self.sizing, self.forecast = live.sizing, live.sizing.forecast
         self.has_jobs = only_if(live.passed, live.sizing.answer.containers > 0)
-        currency = self.forecast.typed.settings["currency"]
-        self._cost_in_all = joined("Cost in all", if_(currency.equals(BLANK), BLANK, joined(", ", currency)))
+        self._cost_in_all = joined("Cost in all", _in_currency(live))
         self.row = GUIDE_ROW
 
     def write(self) -> None:
         sheet = self.sheet
         sheet.widths(*_WIDTHS)
-        sheet.show(TITLE_ROW, 0, or_else(self.forecast.typed.settings["title"], TITLE), sheet.style("title"))
+        sheet.show(
+            TITLE_ROW, 0, or_else(self.forecast.typed.settings["title"], DEFAULT_TITLE), sheet.style("title")
+        )
         self._answer()
         self._orders()
         self._costs()
@@ -104,8 +107,8 @@ class SummarySheet:
             self.sheet.set_width(at, max(self.sheet.column_widths[at], min(longest + 1, _WIDEST)))
             for line in range(1, lines + 1):
                 void = VOID if column is self.live.lines.verdict and line == 1 else BLANK
-                numbers = {Unit.DATE: DAY, Unit.MONEY: MONEY}.get(column.unit, "General")
-                role = "text" if names[line - 1] else "bare"
+                numbers = ANSWER_FORMATS.get(column.unit, "General")
+                role = "text" if names[line - 1] else "unruled"
                 self._cell(
                     self.row + line, at, if_(self.live.passed, column.at(line), void), role, numbers, align
                 )
@@ -138,10 +141,8 @@ class SummarySheet:
         self._table(columns, lines.height, left=2)
         self.sheet.colour_verdicts(top, self.row - 1, 1)
         at = list(columns).index("Order it by")
-        self.sheet.highlight(
-            (top, at, self.row - 1, at),
-            f'LEFT({xl_rowcol_to_cell(top, at)},3)="now"',
-            {"font_color": RED, "bold": True},
+        self.sheet.highlight_start(
+            (top, at, self.row - 1, at), xl_rowcol_to_cell(top, at), LATE, {"font_color": RED, "bold": True}
         )
         more, short = answer.containers - lines.height, answer.short - lines.height
         others = joined(
@@ -205,7 +206,7 @@ class SummarySheet:
             "Largest job": lines.largest_job,
         }
         troubled = sum(bool(each.runs_out) for each in self.sizing.containers)
-        self._table(columns, min(lines.height, max(troubled, _EXPLAINED)), left=1)
+        self._table(columns, min(lines.height, max(troubled, _FEWEST_CAUSES)), left=1)
 
     def _basis(self) -> None:
         settings, live = self.forecast.typed.settings, self.live

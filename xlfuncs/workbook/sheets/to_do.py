@@ -5,8 +5,10 @@ from xlfuncs.calc.formulas import first_of, joined, only_if
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.wording import month_text
 from xlfuncs.workbook.live.summary_lines import known_cost
+from xlfuncs.workbook.live.tasks import ORDER_NOW
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.sheet import GUIDE_ROW
 from xlfuncs.workbook.sheets.summary import cost_heading
 from xlfuncs.workbook.styles import CAUTION, DAY, MONEY, RULE
 
@@ -58,11 +60,11 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
                 _HEADER_ROW + line,
                 at,
                 if_(live.passed, column.at(line), BLANK),
-                sheet.style("bare", DAY, align="left"),
+                sheet.style("unruled", DAY, align="left"),
             )
     top = f"$A{_HEADER_ROW + 2}"
     area = _HEADER_ROW + 1, 0, _HEADER_ROW + tasks.height, len(columns) - 1
-    sheet.highlight(area, f'LEFT({top},9)="Order now"', CAUTION)
+    sheet.highlight_start(area, top, ORDER_NOW, CAUTION)
     sheet.highlight(area, f'{top}<>""', {"bottom": 1, "bottom_color": RULE})
 
     horizon = sizing.forecast.horizon
@@ -77,13 +79,13 @@ def write_to_do(sheet: PlanSheet, live: LivePlan) -> None:
             _HEADER_ROW + month,
             _MONTH_COLUMN,
             if_(shown, month_text(horizon.month_start.at(month), 3), BLANK),
-            sheet.style("bare"),
+            sheet.style("unruled"),
         )
         sheet.show(
             _HEADER_ROW + month,
             _MONTH_COLUMN + 1,
             if_(shown, cost, BLANK),
-            sheet.style("bare", MONEY, align="right"),
+            sheet.style("unruled", MONEY, align="right"),
         )
     sheet.page.fit_to_pages(1, 1)
     sheet.page.print_area(0, 0, _HEADER_ROW + _ROWS_ON_A_PAGE, _MONTH_COLUMN + 1)

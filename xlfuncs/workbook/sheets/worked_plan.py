@@ -10,20 +10,19 @@ from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Line, Step
 from xlfuncs.calc.spelling import spell
 from xlfuncs.calc.units import Unit
-from xlfuncs.workbook.sheet import Sheet
-from xlfuncs.workbook.styles import DAY, MONEY, Styles, number_format
+from xlfuncs.workbook.sheet import GUIDE_ROW, Sheet
+from xlfuncs.workbook.styles import ANSWER_FORMATS, Styles, number_format
 from xlfuncs.worked_plan import ANSWERS, SUBJECT, WorkedPlan, call
 
-_HEADER_ROW = 3
+_HEADER_ROW = GUIDE_ROW + 1
 _LABEL, _VALUE, _READABLE, _FORMULA = range(4)
-_FORMATS = {Unit.DATE: DAY, Unit.MONEY: MONEY}
 
 
 def write_worked_plan(book: Any, style: Styles) -> None:
     sheet = Sheet(book, style, "Worked plan", "From a row count to a date and a cost")
     sheet.widths(38, 20, 12, 68)
-    sheet.put(2, 0, SUBJECT, style("remark"))
-    sheet.header(_HEADER_ROW, ["Step", "Value", "Readable"], right_from=_VALUE)
+    sheet.guide(SUBJECT)
+    sheet.header(_HEADER_ROW, ["Step", "Value", "Readable"], to_the_right=(_VALUE, _READABLE))
     sheet.put(_HEADER_ROW, _FORMULA, "Formula", style("header", align="left", indent=2))
     lines = [line for line in vars(WorkedPlan).values() if isinstance(line, Line)]
     rows = {line: row for row, line in enumerate(lines, _HEADER_ROW + 1)}
@@ -36,7 +35,7 @@ def write_worked_plan(book: Any, style: Styles) -> None:
 
     for line, row in rows.items():
         role = "given" if isinstance(line, Input) else "result" if line in set(ANSWERS) else "text"
-        look = style(role, _FORMATS.get(line.unit) or number_format(line), align="right")
+        look = style(role, ANSWER_FORMATS.get(line.unit) or number_format(line), align="right")
         sheet.put(row, _LABEL, line.label, style("result" if role == "result" else "text"))
         if isinstance(line, Step):
             sheet.put(row, _READABLE, None, style("text"))

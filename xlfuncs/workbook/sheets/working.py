@@ -7,7 +7,8 @@ from xlfuncs.calc.units import Unit
 from xlfuncs.joblist.own_workbook import DEMANDS_SHEET, FORECAST_SHEET, STEPS_SHEET
 from xlfuncs.workbook.addresses import Addresses, Place
 from xlfuncs.workbook.live.whole import LivePlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW, PlanSheet
+from xlfuncs.workbook.plan_sheet import PlanSheet
+from xlfuncs.workbook.sheet import GUIDE_ROW
 from xlfuncs.workbook.styles import DAY, MONEY, WHOLE
 
 FIGURE_COLUMN = 3

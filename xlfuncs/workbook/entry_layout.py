@@ -18,10 +18,9 @@ from xlfuncs.calc.units import Unit
 from xlfuncs.joblist.columns import job_inputs, unit_column
 from xlfuncs.plan.inputs import JobInputs
 from xlfuncs.plan.typed import InputTable, JobTable, TypedPlan
-from xlfuncs.workbook.plan_sheet import GUIDE_ROW
-from xlfuncs.workbook.sheet import qualified
+from xlfuncs.workbook.sheet import GUIDE_ROW, qualified
 
-LABEL_ROW, HEADER_ROW = 3, 4
+LABEL_ROW, HEADER_ROW = GUIDE_ROW + 1, GUIDE_ROW + 2
 # Ranges reach this far past the prepared rows and columns, to notice what is typed there.
 _ROWS_BEYOND, _COLUMNS_BEYOND = 1000, 30
 _MOST_BESIDE_SCHEDULE = 4
@@ -40,6 +39,8 @@ class EntrySheet:
     lines: Mapping[str, Input] = field(default_factory=dict)
     sized: Sequence[str] = ()
     """The inputs that have a unit beside them."""
+    volumes: Sequence[str] = ()
+    """The inputs that are rounded up if a formula gives them."""
 
     @cached_property
     def columns(self) -> list[str]:
@@ -65,6 +66,14 @@ class EntrySheet:
 
     def heading(self, column: str) -> Reference:
         return self._reference(f"${self.letter(column)}${HEADER_ROW + 1}")
+
+    @property
+    def header_row(self) -> Expr:
+        """Its number in the sheet, which moves as rows are inserted above."""
+        return in_sheet("ROW", self.heading(self.columns[0]))
+
+    def first_cell(self, column: str) -> str:
+        return f"{self.letter(column)}{self.rows[0] + 1}"
 
     def cells(self, column: str) -> Reference:
         """From the heading down, so that a row inserted right below it is inside."""
@@ -167,6 +176,7 @@ def _jobs(table: JobTable) -> EntrySheet:
         further,
         {name: job_inputs(system)[name] for name in _lines(table)},
         sized,
+        [line.name for line in system.volumes],
     )
 
 
