@@ -98,16 +98,14 @@ class Answer:
     def _first_order(self) -> Expr:
         forecast, days = self._forecast, self._forecast.budget.order_by.cells
 
-        def add(label: str, formula: Expr) -> Expr:
-            return self._figures.add(
-                f"First order: {label}", if_(self.orders > 0, formula, BLANK), Unit.COUNT
-            )
+        def add(label: str, formula: Expr, unit: Unit = Unit.COUNT) -> Expr:
+            return self._figures.add(f"First order: {label}", if_(self.orders > 0, formula, BLANK), unit)
 
-        day = add("day", least(days))
+        day = add("day", least(days), Unit.DATE)
         row = add("row", position(day, days))
         container = add("container", forecast.ledger.container.at(row))
-        late = add("what is late", forecast.budget.late_in_all.at(container))
-        size = add("size", if_(late > 0, late, forecast.ledger.cases["expected"].order.at(row)))
+        late = add("what is late", forecast.budget.late_in_all.at(container), Unit.BYTES)
+        size = add("size", if_(late > 0, late, forecast.ledger.cases["expected"].order.at(row)), Unit.BYTES)
         what = joined(
             "Order ",
             size_text(size, forecast.containers.unit.at(container), up=True),

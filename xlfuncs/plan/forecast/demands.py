@@ -62,7 +62,7 @@ class Containers:
         in_use = any_of(count_where(own) > 0, *shrinks)
         self.in_plan = table.live = table.add("In the plan", in_use, idle=False)
         in_bytes = typed.in_bytes.equals(1)
-        self.unit = table.add("Counted in", if_(in_bytes, Unit.BYTES.value, Unit.ADDRESSES.value))
+        self.unit = table.add("Bytes or addresses", if_(in_bytes, Unit.BYTES.value, Unit.ADDRESSES.value))
         self.margin = table.add(
             "Skew and headroom together", table["skew"] * (node(1) + typed.settings["headroom"]), Unit.FACTOR
         )

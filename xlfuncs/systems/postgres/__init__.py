@@ -10,7 +10,7 @@ VENDOR = Vendor(
     systems=(system.POSTGRES,),
     scanner=on_first_use("xlfuncs.systems.postgres.scanner", "PostgresScanner"),
     assumptions={
-        "PostgreSQL": (
+        "Loads": (
             "Each run is one COPY into an empty table, on a 64-bit server with pages of 8 KiB, UTF-8 and "
             "pglz compression. Rows added to a table that has rows take about the same space, but may write "
             "more WAL.",

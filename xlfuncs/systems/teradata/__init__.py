@@ -22,7 +22,7 @@ VENDOR = Vendor(
         tpump.TPUMP_LOG_BYTES,
     ),
     systems=(multiload.MULTILOAD, fastload.FASTLOAD, tpump.TPUMP),
-    assumptions={"Field widths": field_bytes.ASSUMPTIONS, "Teradata loads": loaders.ASSUMPTIONS},
+    assumptions={"Field widths": field_bytes.ASSUMPTIONS, "Loads": loaders.ASSUMPTIONS},
     scanner=on_first_use("xlfuncs.systems.teradata.scanner", "TeradataScanner"),
     space_report=on_first_use("xlfuncs.systems.teradata.space_report", "read_report"),
 )
