@@ -195,3 +195,9 @@ def test_a_job_inside_a_program_is_not_said_to_load_nothing(cli, tmp_path, write
     shown = " ".join(cli("scan", tmp_path).out.split())
     assert "its DEFINE JOB cannot be read" in shown
     assert "a script with no load that we can read (1)" in shown
+
+
+def test_a_second_job_in_one_file_is_not_dropped_in_silence():
+    script = parse_script(tpt() + "\n" + tpt())
+    assert len(script.tasks) == 1
+    assert ["a further DEFINE JOB is not read" in warning for warning in script.warnings] == [True]

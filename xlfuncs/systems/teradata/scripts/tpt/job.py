@@ -34,6 +34,11 @@ def read_job(text: Lines, variables: Mapping[str, list[str]], script: Script) ->
     body = next((token.inside for token in after(tokens, "JOB") if token.word == "("), [])
     if not body:
         script.warnings.append("its DEFINE JOB cannot be read; scan the job as tbuild gets it")
+    script.warnings += (
+        f"line {token.line}: a further DEFINE JOB is not read; give it a file of its own"
+        for token in after(tokens, "JOB")
+        if token.word == "JOB"
+    )
     job, step = (
         Definitions(variables, script.missing_variables, after(after(tokens, "CHARACTER"), "SET")[:1]),
         1,
