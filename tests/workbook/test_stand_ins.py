@@ -20,8 +20,8 @@ import sys, xlfuncs.plan.inputs as inputs
 inputs.MOST_MONTHS = 12
 from xlfuncs.cli import main
 from xlfuncs.plan import typed
-from xlfuncs.plan.forecast import dated_use
-typed.SPARE_JOBS = typed.SPARE_CONTAINERS = typed.SPARE_CHANGES = dated_use.SPARE_DEMANDS = 2
+from xlfuncs.plan.forecast import sorted_demands
+typed.SPARE_JOBS = typed.SPARE_CONTAINERS = typed.SPARE_CHANGES = sorted_demands.SPARE_DEMANDS = 2
 if "formulon" in sys.argv[3]:  # tests.engines makes some of its cells array formulas, which cannot be shared.
     from xlfuncs.workbook.addresses import Template
     Template.fills_down = False
