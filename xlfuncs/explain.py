@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Value
+from xlfuncs.calc.expression import Expr, Value
 from xlfuncs.calc.function import Function
 from xlfuncs.calc.inputs import Input, is_blank
 from xlfuncs.calc.model import Constant, Line, Step
@@ -40,43 +40,51 @@ def SIZING_EXPLAIN(function: str, *arguments: object) -> list[list[Value]]:
 
 def symbols(step: Step) -> str:
     """A step's formula in the names of its inputs and earlier steps."""
-    return spell(
-        step.formula, lambda line: spell_value(line.value) if isinstance(line, Constant) else line.name
-    )
+    return spell(step.formula, _symbol)
+
+
+def _symbol(line: Line) -> str:
+    return spell_value(line.value) if isinstance(line, Constant) else line.name
 
 
 def explain(function: Function, values: Sequence[object]) -> list[Working]:
     """A row for each argument, constant and step. The last is the result."""
     result = function(*values)
-    rows = list(workings(function, values).values())
+    rows = list(WorkedCall(function, values).rows().values())
     if function.step is not None:
         return rows
     return [*rows, Working("Result", function.name, result, "", " ".join(function.description.split()))]
 
 
-def workings(function: Function, values: Sequence[object]) -> dict[Line, Working]:
-    given = read_arguments(function, values)
-    typed = {line for line, value in zip(given, values, strict=True) if not is_blank(value)}
-    evaluation = Evaluation(given)
+class WorkedCall:
+    def __init__(self, function: Function, values: Sequence[object]) -> None:
+        self._function = function
+        pairs = list(zip(function.arguments, values, strict=True))
+        self.given = {argument.input: argument.read(value) for argument, value in pairs}
+        self.typed = {argument.input for argument, value in pairs if not is_blank(value)}
+        self.values = Evaluation(self.given)
 
-    def row(line: Line) -> Working:
-        value = evaluation[line]
+    def rows(self) -> dict[Line, Working]:
+        others = sorted(
+            (line for line in self._function.lines if line not in self.given),
+            key=lambda line: isinstance(line, Step),
+        )
+        return {line: self._row(line) for line in (*self.given, *others)}
+
+    def working(self, step: Step) -> str:
+        return self._spelt(step.name, step.formula)
+
+    def _spelt(self, name: str, formula: Expr) -> str:
+        numbers = spell(formula, lambda line: spell_value(self.values[line]))
+        return f"{name} = {spell(formula, _symbol)} = {numbers}"
+
+    def _row(self, line: Line) -> Working:
+        value = self.values[line]
         if isinstance(line, Step):
-            numbers = spell(line.formula, lambda used: spell_value(evaluation[used]))
-            working, source = f"{line.name} = {symbols(line)} = {numbers}", line.credit
+            working, source = self.working(line), line.credit
         elif isinstance(line, Input):
-            working, source = line.name, "Given." if line in typed else "Default."
+            working, source = line.name, "Given." if line in self.typed else "Default."
             source += f" {line.credit}" if line.assumes else ""
         else:
             working, source = "constant", line.credit
         return Working(line.label, working, "" if value is None else plain(value), line.unit.value, source)
-
-    others = sorted(
-        (line for line in function.lines if line not in given), key=lambda line: isinstance(line, Step)
-    )
-    return {line: row(line) for line in (*given, *others)}
-
-
-def read_arguments(function: Function, values: Sequence[object]) -> dict[Input, Value | None]:
-    pairs = zip(function.arguments, values, strict=True)
-    return {argument.input: argument.read(value) for argument, value in pairs}

@@ -4,15 +4,14 @@ import re
 import sys
 from collections.abc import Sequence
 
-from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import Expr, Operation, Value
 from xlfuncs.calc.function import Function
-from xlfuncs.calc.inputs import Input, is_blank
-from xlfuncs.calc.model import Constant, Line, Source, Step
-from xlfuncs.calc.spelling import Reference, spell, spell_value
+from xlfuncs.calc.inputs import Input
+from xlfuncs.calc.model import Line, Source, Step
+from xlfuncs.calc.spelling import Reference
 from xlfuncs.calc.units import SIZES, Unit, format_bytes
 from xlfuncs.cli.terminal import print_paragraph
-from xlfuncs.explain import read_arguments, workings
+from xlfuncs.explain import WorkedCall
 
 _INDENT = "    "
 _UNSPOKEN = (Unit.COUNT, Unit.MONEY, Unit.NONE)
@@ -35,11 +34,11 @@ def with_unit(value: Value, unit: Unit) -> str:
 
 
 def print_working(function: Function, values: Sequence[object]) -> None:
-    call = _Call(function, values)
+    call = _ShortenedCall(function, values)
     used = set(call.given) if function.step is None else call.lines_used(function.step)
     sources: dict[Source, int] = {}
     print()
-    for line, row in workings(function, values).items():
+    for line, row in call.rows().items():
         if line not in used or row.value == "":
             continue
         text = f"{line.name if isinstance(line, Input) else line.label} = {with_unit(row.value, line.unit)}"
@@ -49,7 +48,7 @@ def print_working(function: Function, values: Sequence[object]) -> None:
             text += f" [{sources.setdefault(line.source, len(sources) + 1)}]"
         print_paragraph(text)
         if isinstance(line, Step):
-            print_paragraph(call.working(line), _INDENT)
+            print_paragraph(row.working, _INDENT)
         if line.assumes:
             print_paragraph(f"Our assumption: {line.assumes}", _INDENT)
     print()
@@ -64,12 +63,7 @@ def print_working(function: Function, values: Sequence[object]) -> None:
         print_paragraph(own)
 
 
-class _Call:
-    def __init__(self, function: Function, values: Sequence[object]) -> None:
-        self.given = read_arguments(function, values)
-        self.typed = {line for line, value in zip(self.given, values, strict=True) if not is_blank(value)}
-        self._values = Evaluation(self.given)
-
+class _ShortenedCall(WorkedCall):
     def lines_used(self, expr: Expr) -> set[Line]:
         if isinstance(expr, Step):
             return {expr} | self.lines_used(expr.formula)
@@ -78,11 +72,7 @@ class _Call:
         return {expr} if isinstance(expr, Line) else set()
 
     def working(self, step: Step) -> str:
-        formula = self._without_skipped_branches(step.formula)
-        symbols = spell(
-            formula, lambda line: spell_value(line.value) if isinstance(line, Constant) else line.name
-        )
-        text = f"{step.name} = {symbols} = {spell(formula, lambda line: spell_value(self._values[line]))}"
+        text = self._spelt(step.name, self._without_skipped_branches(step.formula))
         # A terminal wraps only at spaces.
         return re.sub(r",|(?<![\d.]E)\+", _spaced, text) if sys.stdout.isatty() else text
 
@@ -90,17 +80,17 @@ class _Call:
         """Not a branch that it skips, what it multiplies by 0, or a step that only the defaults make 0."""
         operands = operation.operands
         if operation.name == "IF":
-            return operands[0], operands[1 if self._values[operands[0]] else 2]
+            return operands[0], operands[1 if self.values[operands[0]] else 2]
         if operation.name == "CHOOSE":
-            return operands[0], operands[int(self._values[operands[0]])]
+            return operands[0], operands[int(self.values[operands[0]])]
         if operation.name == "*":
-            return [operand for operand in operands if self._values[operand] == 0] or operands
+            return [operand for operand in operands if self.values[operand] == 0] or operands
         if operation.name == "+":
             return [operand for operand in operands if not self._is_off_by_default(operand)]
         return operands
 
     def _is_off_by_default(self, expr: Expr) -> bool:
-        return isinstance(expr, Step) and self._values[expr] == 0 and not self.lines_used(expr) & self.typed
+        return isinstance(expr, Step) and self.values[expr] == 0 and not self.lines_used(expr) & self.typed
 
     def _without_skipped_branches(self, expr: Expr) -> Expr:
         if type(expr) is not Operation:
