@@ -38,6 +38,8 @@ class _Declaration:
         if unknown := named.keys() - fields:
             raise TypeError(f"{type(self).__name__} has no {', '.join(unknown)}")
         vars(self).update(zip(fields, values, strict=False), **named)
+        if missing := [name for name in fields if not hasattr(self, name)]:
+            raise TypeError(f"{type(self).__name__} needs {', '.join(missing)}")
 
 
 class Lasts(StrEnum):
