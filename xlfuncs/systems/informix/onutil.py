@@ -23,9 +23,7 @@ class Coserver(Input):
     rule = "a coserver's number, or its name such as eds.3"
 
     def read(self, value: object) -> str:
-        text = quoted(value) if isinstance(value, int) else value
-        if isinstance(value, float):
-            text = f"{value:.15g}"
+        text = quoted(value) if isinstance(value, int | float) else value
         if not isinstance(text, str) or not re.fullmatch(rf"({_IDENTIFIER}\.)?0*[1-9][0-9]*", text.strip()):
             raise self.refusal(value)
         return text.strip()

@@ -39,10 +39,8 @@ def read_job(text: Lines, variables: Mapping[str, list[str]], script: Script) ->
         for token in after(tokens, "JOB")
         if token.word == "JOB"
     )
-    job, step = (
-        Definitions(variables, script.missing_variables, after(after(tokens, "CHARACTER"), "SET")[:1]),
-        1,
-    )
+    job = Definitions(variables, script.missing_variables, after(after(tokens, "CHARACTER"), "SET")[:1])
+    step = 1
     for item in _items(body):
         if item[0].word != "APPLY":
             job.define(item)
