@@ -39,13 +39,22 @@ def parts(path):
         return {name: archive.read(f"xl/worksheets/sheet{n}.xml").decode() for n, name in enumerate(names, 1)}
 
 
+def _filled_by_arrays(xml):
+    """The column's letters and the row of each cell below the first of an array formula."""
+    for letters, top, bottom in re.findall(r'<f t="array" ref="([A-Z]+)(\d+):\1(\d+)"', xml):
+        yield from ((letters, row) for row in range(int(top) + 1, int(bottom) + 1))
+
+
 def formulas(path):
-    """Each formula's text, by (sheet, row, column). One that is shared stands only in its first cell."""
-    return {
-        (name, int(row), column_index_from_string(letters)): unescape(text)
-        for name, xml in parts(path).items()
-        for letters, row, text in re.findall(r'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>([^<]*)', xml)
-    }
+    """Each formula's text, by (sheet, row, column). One that many cells share stands only in the first."""
+    texts = {}
+    for name, xml in parts(path).items():
+        for letters, row, text in re.findall(r'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>([^<]*)', xml):
+            texts[name, int(row), column_index_from_string(letters)] = unescape(text)
+        texts |= {
+            (name, row, column_index_from_string(letters)): "" for letters, row in _filled_by_arrays(xml)
+        }
+    return texts
 
 
 def in_ironcalc(path):
@@ -98,7 +107,12 @@ def soffice(path, folder, extension):
 def without_stored_values(path, folder):
     """LibreOffice trusts stored values."""
 
-    def stripped(_, xml):
+    def stripped(name, xml):
+        if not name.startswith("xl/worksheets/"):
+            return xml
+        if filled := {f"{letters}{row}".encode() for letters, row in _filled_by_arrays(xml.decode())}:
+            cell = rb'(<c r="(\w+)"[^>]*)><v>[^<]*</v></c>'
+            xml = re.sub(cell, lambda found: found[1] + b"/>" if found[2] in filled else found[0], xml)
         return re.sub(rb'(?: t="\w+")?((?: cm="1")?><f(?: [^>]*/>|[^<]*</f>))<v>[^<]*</v>', rb"\1", xml)
 
     return rewritten(path, Path(folder) / f"bare-{Path(path).name}", stripped)

@@ -33,17 +33,25 @@ class Block(NamedTuple):
 
     before: Expr
     size: Expr
+    ends: tuple[Expr, Expr] | None = None
+    """Cells that have its first and last rows."""
+
+    @property
+    def first(self) -> Expr:
+        return self.ends[0] if self.ends else self.before + 1
+
+    @property
+    def last(self) -> Expr:
+        return self.ends[1] if self.ends else self.before + self.size
 
     def of(self, column: Column) -> Expr:
-        return self._range(
-            column.at(self.before + 1), column.at(self.before + self.size), _part, column.cells
-        )
+        return self._range(column.at(self.first), column.at(self.last), _part, column.cells)
 
     def of_grid(self, grid: Matrix, number: Expr | int) -> Expr:
         """In the grid's column of that number."""
         if isinstance(number, int):
             return self.of(grid.columns[number - 1])
-        ends = grid.at(self.before + 1, number), grid.at(self.before + self.size, number)
+        ends = grid.at(self.first, number), grid.at(self.last, number)
         return self._range(
             *ends,
             lambda before, size, columns, at: _part(before, size, columns[int(at) - 1]),
@@ -53,7 +61,7 @@ class Block(NamedTuple):
 
     def across(self, grid: Matrix) -> Expr:
         """In all of the grid's columns."""
-        ends = grid.at(self.before + 1, 1), grid.at(self.before + self.size, len(grid.columns))
+        ends = grid.at(self.first, 1), grid.at(self.last, len(grid.columns))
         return self._range(
             *ends,
             lambda before, size, columns: Cells(chain(*(_part(before, size, each) for each in columns))),
@@ -62,14 +70,19 @@ class Block(NamedTuple):
 
     def placed_in(self, table: Table, title: str) -> "Block":
         """With cells of its own there, which keeps the formulas that read it short."""
-        return Block(
-            table.add(f"{title}: rows before its own", self.before),
-            table.add(f"{title}: its rows", self.size),
+        first, last = (
+            table.add(f"{title}: its first row", self.first),
+            table.add(f"{title}: its last row", self.last),
         )
+        return Block(first - 1, last - first + 1, (first, last))
+
+    def where(self, bound: Expr, rising: Column) -> Expr:
+        """The table's number of the last row that is not over the bound."""
+        return self.before + position_in_sorted(bound, self.of(rising))
 
     def last_up_to(self, bound: Expr, rising: Column) -> Expr:
-        """The table's number of the last row that is not over the bound, or 0 if the block is empty."""
-        return if_(self.size > 0, self.before + position_in_sorted(bound, self.of(rising)), 0)
+        """As `where`, or 0 if the block is empty."""
+        return if_(self.size > 0, self.where(bound, rising), 0)
 
     def _range(self, first: Expr, last: Expr, apply: Callable[..., Cells], *operands: Expr) -> Expr:
         return Idiom(in_sheet(":", first, last), apply, self.before, self.size, *operands)

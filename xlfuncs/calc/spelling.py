@@ -46,6 +46,13 @@ class OnArrays(Idiom):
     """An idiom that works on whole ranges at once, so that its cell must be an array formula."""
 
 
+class WholeColumn(Expr):
+    """A row's formula, which a sheet has once: as an array formula that fills the column."""
+
+    def __init__(self, formula: Expr) -> None:
+        self.formula = formula
+
+
 def needs_array(expr: Expr) -> bool:
     if isinstance(expr, Idiom | Inline):
         return isinstance(expr, OnArrays) or needs_array(expr.spelling)
@@ -54,14 +61,14 @@ def needs_array(expr: Expr) -> bool:
 
 def substituted(expr: Expr, others: Callable[[Line], Expr]) -> Expr:
     """The same formula of other lines. It is for spelling only."""
-    expr = _as_spelt(expr)
+    expr = as_spelt(expr)
     if isinstance(expr, Operation):
         return Operation(expr.name, expr.apply, *(substituted(each, others) for each in expr.operands))
     return others(expr) if isinstance(expr, Line) else expr
 
 
-def _as_spelt(expr: Expr) -> Expr:
-    return _as_spelt(expr.spelling) if isinstance(expr, Idiom | Inline) else expr
+def as_spelt(expr: Expr) -> Expr:
+    return as_spelt(expr.spelling) if isinstance(expr, Idiom | Inline) else expr
 
 
 def spell_value(value: Value | tuple[Value, ...]) -> str:
@@ -76,7 +83,7 @@ def spell_value(value: Value | tuple[Value, ...]) -> str:
 
 def spell(expr: Expr, locate: Callable[[Line], str] = lambda line: line.name) -> str:
     """The formula without its "=". `locate` gives a line's cell, name or number."""
-    expr = _as_spelt(expr)
+    expr = as_spelt(expr)
     if isinstance(expr, Line):
         return locate(expr)
     if isinstance(expr, Literal):
@@ -85,7 +92,7 @@ def spell(expr: Expr, locate: Callable[[Line], str] = lambda line: line.name) ->
     parts = [spell(operand, locate) for operand in expr.operands]
     if expr.name not in _BINDING:
         return f"{expr.name}({','.join(parts)})"
-    for side, operand in enumerate(map(_as_spelt, expr.operands)):
+    for side, operand in enumerate(map(as_spelt, expr.operands)):
         # Brackets stay on the right at equal binding, so that the sheet rounds in Python's order.
         # So has a power of a power, which programs read differently, and a comparison of comparisons.
         least = _BINDING[expr.name] + (side > 0 or expr.name == "^" or not _BINDING[expr.name])

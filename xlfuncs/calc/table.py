@@ -11,7 +11,7 @@ from typing import Any
 from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import Expr, Literal, Operand, Operation, Value, if_, node
 from xlfuncs.calc.model import Line
-from xlfuncs.calc.spelling import Inline
+from xlfuncs.calc.spelling import Inline, WholeColumn
 from xlfuncs.calc.units import Unit
 
 # Unknown or idle is empty text, here as in the sheet. It is never 0.
@@ -142,6 +142,15 @@ class Table:
             column.pieces = [(self.height, self.if_live(formula, idle))]
             return column
         return self.stacked(label, [(self.height, self.if_live(formula, idle))], unit)
+
+    def whole_column(self, label: str, on: Expr, formula: Expr, unit: Unit) -> Column:
+        """A sheet has one formula for all its rows, which must give 0 in those that are not live.
+
+        LibreOffice compiles each cell of a shared formula anew, and takes ten times as long over them.
+        """
+        column = self.stacked(label, [(self.height, if_(on, self.if_live(formula, 0), 0))], unit)
+        column.pieces = [(self.height, WholeColumn(if_(on, formula, 0)))]
+        return column
 
     def listed(self, label: str, values: Sequence[Operand], unit: Unit = Unit.NONE) -> Column:
         return self.stacked(label, [(1, value) for value in values], unit)

@@ -202,7 +202,7 @@ def held_on(plan: Plan, days: Iterable[float]) -> dict[float, dict[str, float]]:
         number += sizes.table.height
 
     def loaded(run: Expr) -> Expr:
-        return timeline.loaded_before(run, jobs.ratio, timeline.block().last_up_to(run, timeline.run))
+        return timeline.loaded_before(run, jobs.ratio, timeline.block())
 
     found: dict[float, dict[str, float]] = {}
     for day in days:

@@ -14,6 +14,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
+from xlfuncs.calc.ranges import on_ranges
+from xlfuncs.calc.spelling import WholeColumn
 from xlfuncs.calc.table import BLANK, Column, Figures, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.files.stream import Progress
@@ -196,6 +198,12 @@ class _WorkingSheet:
         row, letter = home.row + 1, xl_col_to_name(home.column)
         pieces = [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
         for height, formula in pieces:
+            if isinstance(formula, WholeColumn):
+                whole = on_ranges(formula.formula, set(table.columns), lambda each: each.cells)
+                text = escape(self._addresses.formula(whole, self._name))
+                yield f'<f t="array" ref="{letter}{row}:{letter}{row + height - 1}">{text}</f>'
+                yield from repeat("", height - 1)
+                continue
             template = self._addresses.template(formula, home, live.aliases.get(table))
             local = self._addresses.without_sheets(template) if self._name == STEPS_SHEET else template
             if height > 1 and _can_be_shared(local):

@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import cast
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, lookup, node, round_up
-from xlfuncs.calc.formulas import added, is_number
+from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, node, round_up
+from xlfuncs.calc.formulas import added, first_of, is_number
 from xlfuncs.calc.model import Line, Step, lines_behind
 from xlfuncs.calc.spelling import substituted
 from xlfuncs.calc.table import Column, Table
@@ -24,7 +24,9 @@ NOT_KEPT, NOT_KEPT_THERE, NOT_SIZED = 1, 2, 3
 def days_apart(every_days: Expr) -> Expr:
     # In hours, since a sheet cannot spell a twenty-fourth in full.
     hours = {word: round(days * 24, 1) for word, days in INTERVAL_DAYS.items()} | {ONCE: 24}
-    return if_(is_number(every_days), every_days, lookup(every_days, hours) / 24)
+    # Not a lookup, whose list of words would keep the formula from being shared.
+    in_hours = first_of([(every_days.equals(word), each) for word, each in hours.items() if each != 24], 24)
+    return if_(is_number(every_days), every_days, in_hours / 24)
 
 
 class JobSizes:

@@ -8,7 +8,7 @@ from xlfuncs.plan.forecast.budget import Budget
 from xlfuncs.plan.forecast.calendar import Window, Windows
 from xlfuncs.plan.forecast.containers import Containers
 from xlfuncs.plan.forecast.for_ever import ForEver
-from xlfuncs.plan.forecast.kept import Case, Kept
+from xlfuncs.plan.forecast.grid import Case, Grid
 from xlfuncs.plan.forecast.ledger import (
     EXPECTED,
     FULL,
@@ -33,8 +33,6 @@ class Costs(Runs):
         super().__init__(typed)
         horizon, sizes, settings = self.horizon, list(self.sizes.values()), typed.settings
         self.containers = containers = Containers(typed, sizes, horizon)
-        self.kept, self.running = Kept(self, containers.table), Running(self, containers.table)
-        self._refuse_overgrown_jobs()
         cases = [
             Case("low", settings["low_factor"], containers.other_low),
             Case(EXPECTED, 1, containers.table["other_per_month"]),
@@ -42,6 +40,8 @@ class Costs(Runs):
         ]
         cases = [case for case in cases if all_cases or case.name == EXPECTED]
         self.cases = {case.name: case for case in cases}
+        self.kept, self.running = Grid(self, containers.table, cases), Running(self, containers.table)
+        self._refuse_overgrown_jobs()
         self.estate = estate = Estate(horizon, containers, self.kept, self.running)
         self.early = BeforeDeliveries(estate, cases, len(typed.plan.jobs))
         self.ledger = Ledger(estate, cases, self.early)

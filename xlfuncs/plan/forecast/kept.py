@@ -1,47 +1,34 @@
-"""What each job keeps: a grid of demands by windows, in which a block of rows adds up to a container."""
+"""What each job keeps, in the periods between its changes."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-
-from xlfuncs.calc.blocks import Block, Grouped, sum_over
-from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, larger, node, round_up, smaller
+from xlfuncs.calc.blocks import Grouped
+from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, larger, node, smaller
 from xlfuncs.calc.formulas import (
     absolute,
     added,
-    between,
     first_of,
     in_sheet,
-    is_number,
     nth_least,
 )
 from xlfuncs.calc.spelling import spelt_as
-from xlfuncs.calc.table import Column, Matrix, Table
+from xlfuncs.calc.table import Column, Table
 from xlfuncs.calc.units import TOO_LARGE, Unit
-from xlfuncs.plan.forecast.calendar import EVEN_FLOW, Window, Windows
+from xlfuncs.plan.forecast.calendar import EVEN_FLOW
 from xlfuncs.plan.forecast.demands import Demands, JobSizes
-from xlfuncs.plan.forecast.runs import ENDLESS, Holdings, Runs, spare_periods
+from xlfuncs.plan.forecast.runs import ENDLESS, Holdings, Of, Runs, own, runs_before, spare_periods
 from xlfuncs.plan.growth import runs_worth
 from xlfuncs.plan.system import Demand, Lasts
 
-_LOWEST = -1e300
 # Which of a demand's rows counts: the last, which may rest on holdings that were worked out,
 # or on there being no retention. Such a demand never falls.
-_COUNTS, _COUNTS_ON_ESTIMATE, COUNTS_FOR_EVER = 1, 2, 3
-
-
-class Case(NamedTuple):
-    name: str
-    factor: Operand
-    """Multiplies each run from as_of on, in the demands that grow with volume."""
-    other_per_month: Column
-    """Each container's growth from anything but the jobs."""
+_COUNTS, COUNTS_ON_ESTIMATE, COUNTS_FOR_EVER = 1, 2, 3
 
 
 class Kept(Grouped):
     """A row for each kept demand and period. In a period, volume and retention stay as they are.
 
     After `n` more runs, the change in what it holds is what they load, less what they purge: first nothing,
-    while the retention fills, then past runs, and then runs of the plan.
+    while the retention fills, then past runs, and then runs of the plan. Spare rows have numbers in the
+    columns that the grid takes whole.
     """
 
     def __init__(self, runs: Runs, containers: Table) -> None:
@@ -59,7 +46,8 @@ class Kept(Grouped):
         self._jobs, self._timeline, self._horizon = runs.jobs, runs.timeline, runs.horizon
         self.job = self.copied(demands.job)
         self._is_later = self.repeat > 1
-        is_last = self.repeat.equals(periods.at(self.source))
+        self._periods = periods.at(self.source)
+        is_last = self.repeat.equals(self._periods)
         self._add_period(held, is_last)
         self._holds = self.inline(share.at(self.source) * self._of(held.size))
         past_run = share.at(self.source) * self._of(held.typed_run) * self._of(held.scale)
@@ -70,9 +58,17 @@ class Kept(Grouped):
             shrinks = demands.gather("Purging frees space", lambda each, _: _shrinks(each))
             drops = demands.gather("A drop frees space", lambda each, _: each.system.unit is Unit.BYTES)
             self.frees = self.add(
-                "Frees space", if_(self.is_dropped, drops.at(self.source), shrinks.at(self.source))
+                "Frees space",
+                if_(self.is_dropped, drops.at(self.source), shrinks.at(self.source)),
+                idle=False,
             )
-        self._add_turns()
+        shrinks_for_good = self._adds * self._ratio**self._renewing < self._new_out
+        self._turn = self.add(
+            "Runs until it shrinks for good",
+            if_(shrinks_for_good, self._renewing, self._runs),
+            Unit.COUNT,
+            idle=0,
+        )
         self._add_ends(held, is_last)
 
     def _of(self, column: Column) -> Expr:
@@ -81,24 +77,19 @@ class Kept(Grouped):
     def _add_period(self, held: Holdings, is_last: Expr) -> None:
         """It is counted from the end of its first day."""
         jobs, timeline, horizon = self._jobs, self._timeline, self._horizon
-        self._changes = changes = timeline.block(self.job)
+        self._changes = changes = timeline.block(self.job).placed_in(self, "Job changes")
         turns = changes.across(timeline.turns)
         self.first_day = self.add(
             "First day", if_(self._is_later, nth_least(turns, self.repeat - 1), horizon.as_of), Unit.DATE
         )
+        self._next_day = self.add(
+            "First day of the next period", if_(is_last, ENDLESS, nth_least(turns, self.repeat)), Unit.COUNT
+        )
         self._calendar, self._origin, self._step, self._ratio = (
-            self.add(each.label, self._of(each), each.unit)
+            self.add(each.label, self._of(each), each.unit, idle=1)
             for each in (jobs.calendar, jobs.origin, jobs.step, jobs.ratio)
         )
-        opening = self.first_day + if_(self._calendar.equals(EVEN_FLOW), 0, 1)
-        self._made = self.add("Runs made since as_of", jobs.run_after(opening, self._of), Unit.COUNT)
-        self._counted = self.add(
-            "Runs made since its first", self._made + self._of(jobs.runs_before), Unit.COUNT
-        )
-        closing = if_(is_last, horizon.last_day + 1, nth_least(turns, self.repeat))
-        self._runs = self.add(
-            "Runs still to come", larger(0, jobs.run_after(closing, self._of) - self._made), Unit.COUNT
-        )
+        self._add_runs()
         self._in_force = row = self.add(
             "Job change in force", changes.last_up_to(self.first_day, timeline.date)
         )
@@ -112,6 +103,21 @@ class Kept(Grouped):
         )
         self.is_dropped = self.inline(self._of(jobs.dropped) <= self.first_day)
 
+    def _add_runs(self) -> None:
+        jobs, after_last = self._jobs, self._of(self._jobs.last_day) + 1
+
+        def counted_before(label: str, day: Expr) -> Expr:
+            end = self.add(label, smaller(day, after_last), Unit.DATE)
+            return runs_before(end, self._calendar, self._origin, self._step, self._of(jobs.runs_ever))
+
+        opening = self.first_day + if_(self._calendar.equals(EVEN_FLOW), 0, 1)
+        self._counted = self.add(
+            "Runs made since its first", counted_before("Runs are made before", opening), Unit.COUNT, idle=0
+        )
+        self._made = self.add("Runs made since as_of", self._counted - self._of(jobs.runs_before), Unit.COUNT)
+        to_come = counted_before("Runs are to come before", self._next_day) - self._counted
+        self._runs = self.add("Runs still to come", larger(0, to_come), Unit.COUNT, idle=0)
+
     def _add_sizes(self, held: Holdings, new_run: Expr, past_run: Expr) -> None:
         timeline, ratio, made, oldest = self._timeline, self._ratio, self._made, self._oldest
         new_run, past_run = (
@@ -119,7 +125,7 @@ class Kept(Grouped):
         )
 
         def volume(run: Expr) -> Expr:
-            return timeline.at(timeline.volume, self._changes.last_up_to(run, timeline.run), 1) * ratio**run
+            return timeline.volume_of(run, self._changes) * ratio**run
 
         self._new_run, self._past_run, loaded = new_run, past_run, self._loaded
         oldest_new, oldest_past = self.inline(larger(oldest, 0)), self.inline(smaller(oldest, 0))
@@ -127,32 +133,39 @@ class Kept(Grouped):
             "Held of the plan's runs",
             if_(self.is_dropped, 0, new_run * (loaded(made) - loaded(oldest_new))),
             Unit.BYTES,
+            idle=0,
         )
         was_oldest = self._of(held.oldest)
         purged = if_(oldest_past > was_oldest, past_run * (loaded(oldest_past) - loaded(was_oldest)), 0)
         self._purged = self.add(
-            "Freed of what it held", if_(self.is_dropped, self._holds, purged), Unit.BYTES
+            "Freed of what it held", if_(self.is_dropped, self._holds, purged), Unit.BYTES, idle=0
         )
         self._filling = self.add(
             "Runs until its retention is full",
             smaller(self._runs, self.runs_kept - made + oldest),
             Unit.COUNT,
+            idle=0,
         )
         self._renewing = self.add(
-            "Runs until no past run is left", smaller(self._runs, self._filling - oldest_past), Unit.COUNT
+            "Runs until no past run is left",
+            smaller(self._runs, self._filling - oldest_past),
+            Unit.COUNT,
+            idle=0,
         )
         self._adds = self.add(
             "Next run to be kept",
             new_run * timeline.at(timeline.volume, self._in_force, 1) * ratio**made,
             Unit.BYTES,
+            idle=0,
         )
         self._past_out = self.add(
             "Next past run to be purged",
             if_(self._renewing > self._filling, past_run * volume(oldest), 0),
             Unit.BYTES,
+            idle=0,
         )
         self._new_out = self.add(
-            "Next of the plan's runs to be purged", new_run * volume(oldest_new), Unit.BYTES
+            "Next of the plan's runs to be purged", new_run * volume(oldest_new), Unit.BYTES, idle=0
         )
 
     def _add_counts(self, held: Holdings, is_last: Expr) -> None:
@@ -162,34 +175,19 @@ class Kept(Grouped):
             self._purged.equals(0),
             self._of(jobs.last_day) > self._of(jobs.first_day),
         )
-        kinds = [(is_for_ever, COUNTS_FOR_EVER), (self._of(held.is_estimate), _COUNTS_ON_ESTIMATE)]
+        kinds = [(is_for_ever, COUNTS_FOR_EVER), (self._of(held.is_estimate), COUNTS_ON_ESTIMATE)]
         self.counts = self.add(
-            f"Counts: {_COUNTS} as its demand's last period, {_COUNTS_ON_ESTIMATE} with holdings worked out, "
+            f"Counts: {_COUNTS} as its demand's last period, {COUNTS_ON_ESTIMATE} with holdings worked out, "
             f"{COUNTS_FOR_EVER} with no retention",
             if_(is_last, first_of(kinds, _COUNTS), 0),
             idle=0,
         )
 
     def _loaded(self, run: Expr) -> Expr:
-        timeline = self._timeline
-        return timeline.loaded_before(run, self._ratio, self._changes.last_up_to(run, timeline.run))
-
-    def _add_turns(self) -> None:
-        adds, ratio = self._adds, self._ratio
-        when_full = adds * ratio**self._filling
-        self._turns_below = self.add(
-            "Volume factor below which it shrinks once its retention is full",
-            if_(when_full > 0, self._past_out / when_full, if_(self._past_out > 0, ENDLESS, 0)),
-            Unit.FACTOR,
-        )
-        self._later_turn = self.add(
-            "Otherwise, runs until it shrinks",
-            if_(adds * ratio**self._renewing < self._new_out, self._renewing, self._runs),
-            Unit.COUNT,
-        )
+        return self._timeline.loaded_before(run, self._ratio, self._changes)
 
     def _add_ends(self, held: Holdings, is_last: Expr) -> None:
-        made, end = self._made + self._runs, self._change(self._runs, 1)
+        made, end = self._made + self._runs, self._change(self._runs)
         at_peak = larger(self._oldest, made - self.runs_kept)
         self.oldest_at_end: Expr = self.inline(at_peak)
         if self._jobs.has_batches:
@@ -207,7 +205,7 @@ class Kept(Grouped):
         def at_end(above: Expr) -> Expr:
             if not isinstance(self.frees, Column):
                 return end
-            highest = larger(self._change(self._runs, 1), self._change(self._turning_run(1), 1))
+            highest = larger(self._change(self._filling), self._change(self._turn))
             return if_(self.frees, end, larger(highest, if_(self._is_later, above, 0)))
 
         self.at_end = self.running("Change in what it holds, by the period's end", at_end, Unit.BYTES, idle=0)
@@ -221,87 +219,24 @@ class Kept(Grouped):
             "Given up by a cut or a drop on its first day", if_(is_cut, freed, 0), Unit.BYTES, idle=0
         )
 
-    def _change(self, runs: Expr, factor: Operand) -> Expr:
+    def _worth(self, runs: Expr, of: Of, after: Column | None = None) -> Expr:
+        """Of so many runs, those after the first `after`, in units of the first of them."""
+        more = runs if after is None else runs - of(after)
+        amount = runs_worth(of(self._ratio), more)
+        # FV names the number only once.
+        briefly = in_sheet("FV", of(self._ratio) - 1, more if after is None else larger(0, more), -1)
+        return spelt_as(briefly, amount if after is None else if_(runs > of(after), amount, 0))
+
+    def _change(self, runs: Expr, factor: Operand = 1, of: Of = own) -> Expr:
         """Since as_of, after so many more runs."""
-        ratio, filling, renewing = self._ratio, self._filling, self._renewing
+        kept = of(self._new) + of(self._adds) * self._worth(runs, of)
+        new = kept - of(self._new_out) * self._worth(runs, of, self._renewing)
+        past = of(self._past_out) * self._worth(smaller(runs, of(self._renewing)), of, self._filling)
+        return at_factor(new, factor) - of(self._purged) - past
 
-        def worth(number: Expr, after: Expr | None = None) -> Expr:
-            # FV names the number once. LibreOffice's time and memory go by the length of the grid's formulas.
-            more = number if after is None else number - after
-            briefly = in_sheet("FV", ratio - 1, more if after is None else larger(0, more), -1)
-            amount = runs_worth(ratio, more)
-            return spelt_as(briefly, amount if after is None else if_(number > after, amount, 0))
 
-        new = self._new + self._adds * worth(runs) - self._new_out * worth(runs, renewing)
-        past = self._past_out * worth(smaller(runs, renewing), filling)
-        return (new if isinstance(factor, int) and factor == 1 else new * factor) - self._purged - past
-
-    def _turning_run(self, factor: Operand) -> Expr:
-        """The run after which it first holds less with each run."""
-        return if_(self._turns_below > factor, self._filling, self._later_turn)
-
-    def read(self, windows: Windows, rows: Sequence[Expr | int], cases: Sequence[Case]) -> dict[str, Matrix]:
-        """By case, a column for each of those rows of the windows: the most that a demand holds there."""
-
-        def runs_up_to(places: Matrix, row: Expr | int, on: Expr) -> Expr:
-            distance = larger(0, places.at(row, self._calendar) - self._origin)
-            runs = between(0, round_up(distance / self._step) - self._counted, self._runs)
-            return self.inline(runs, when=on)
-
-        bounds = []
-        for row in rows:
-            window = windows.at(row)
-            on = (
-                self.inline(is_number(window.first), False)
-                if isinstance(row, Expr)
-                else is_number(window.first)
-            )
-            bounds.append(
-                (window, on, runs_up_to(windows.opening, row, on), runs_up_to(windows.closing, row, on))
-            )
-        grids = {}
-        for case in cases:
-            turn = self.inline(self._turning_run(case.factor))
-            grids[case.name] = Matrix(
-                [
-                    self._worst(f"{windows.title} {number}, {case.name}", case.factor, turn, *each)
-                    for number, each in enumerate(bounds, 1)
-                ]
-            )
-        return grids
-
-    def _worst(
-        self, label: str, factor: Operand, turn: Expr, window: Window, on: Expr, opening: Expr, closing: Expr
-    ) -> Column:
-        """A later period takes in those above it. Space that is not freed stays at its highest so far."""
-
-        def formula(above: Expr) -> Expr:
-            earlier: Operand = if_(self.first_day > window.first, above, _LOWEST)
-            since = opening
-            if isinstance(self.frees, Column):
-                earlier = if_(self.frees, earlier, if_(self._is_later, above, 0))
-                since = if_(self.frees, opening, 0)
-            at_turn = if_(turn < closing, self._change(larger(since, turn), factor), _LOWEST)
-            worst = larger(larger(self._change(closing, factor), at_turn), earlier)
-            return if_(on, if_(self.first_day > window.last, above, worst), 0)
-
-        return self.running(label, formula, Unit.BYTES, idle=0)
-
-    def rising(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
-        """The sum of the demands that hold more than on as_of."""
-        return self._sum(rows, grid, column, lambda change, counts: change * (change > 0) * (counts > 0))
-
-    def falling(self, rows: Block, grid: Matrix, column: Expr | int, *, on_estimate: bool = False) -> Expr:
-        least = _COUNTS_ON_ESTIMATE if on_estimate else _COUNTS
-        return self._sum(rows, grid, column, lambda change, counts: change * (change < 0) * (counts >= least))
-
-    def for_ever(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
-        return self._sum(rows, grid, column, lambda change, counts: change * counts.equals(COUNTS_FOR_EVER))
-
-    def _sum(
-        self, rows: Block, grid: Matrix, column: Expr | int, formula: Callable[[Expr, Expr], Expr]
-    ) -> Expr:
-        return if_(rows.size > 0, sum_over(formula, [rows.of_grid(grid, column), rows.of(self.counts)]), 0)
+def at_factor(size: Expr, factor: Operand) -> Expr:
+    return size if isinstance(factor, int) and factor == 1 else size * factor
 
 
 def _share_of_holdings(sizes: JobSizes, demand: Demand) -> Operand:

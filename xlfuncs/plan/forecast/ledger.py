@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from xlfuncs.calc.blocks import Block, greatest_over
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, larger, node, rounded, smaller
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, larger, rounded, smaller
 from xlfuncs.calc.formulas import (
     count_where,
     first_over,
@@ -12,6 +11,7 @@ from xlfuncs.calc.formulas import (
     is_number,
     item,
     nth_least_where,
+    only_if,
     or_zero,
     remainder,
     round_up_alike,
@@ -22,7 +22,7 @@ from xlfuncs.calc.table import BLANK, Column, Matrix, Table
 from xlfuncs.calc.units import MONTH_DAYS, Unit
 from xlfuncs.plan.forecast.calendar import Horizon, Window, Windows
 from xlfuncs.plan.forecast.containers import Containers
-from xlfuncs.plan.forecast.kept import Case, Kept
+from xlfuncs.plan.forecast.grid import Case, Grid
 from xlfuncs.plan.forecast.runs import ENDLESS, ROOMY_JOBS
 from xlfuncs.plan.forecast.waves import Loads, Running
 from xlfuncs.plan.growth import cost_of, whole_units
@@ -40,7 +40,7 @@ _SPARE_DELIVERIES, _FEWEST_DELIVERIES = 4, 2
 class Estate(NamedTuple):
     horizon: Horizon
     containers: Containers
-    kept: Kept
+    kept: Grid
     running: Running
 
     def read(self, windows: Windows, rows: Sequence[Expr | int], cases: Sequence[Case]) -> "Grids":
@@ -70,7 +70,7 @@ class Grids(NamedTuple):
 class Use(NamedTuple):
     """A container's use, on top of what it held on as_of."""
 
-    peak: Expr
+    peak: Column
     rising: Expr
     falling: Expr
     other: Expr
@@ -117,7 +117,7 @@ class Balance:
         (horizon, _, kept, running), window = self._estate, self._window
         daily = case.other_per_month.at(self._container) / MONTH_DAYS
         return Use(
-            running.peak(self.loads, case.factor),
+            self.add(f"busiest wave, {case.name}", running.peak(self.loads, case.factor)),
             kept.rising(self._kept_rows, self._kept[case.name], self._column),
             kept.falling(self._kept_rows, self._kept[case.name], self._column),
             daily * (if_(daily < 0, window.first, window.flow_end) - horizon.as_of),
@@ -135,9 +135,7 @@ class Balance:
         return if_(is_number(self.usable), use - self.usable, 0)
 
     def freed_on_estimate(self) -> Expr:
-        return self._estate.kept.falling(
-            self._kept_rows, self._kept[EXPECTED], self._column, on_estimate=True
-        )
+        return self._estate.kept.falling_on_estimate(self._kept_rows, self._kept[EXPECTED], self._column)
 
     def kept_for_ever(self) -> Expr:
         return self._estate.kept.for_ever(self._kept_rows, self._kept[EXPECTED], self._column)
@@ -159,10 +157,13 @@ class ByWindow(Table):
             self._estate, self, "At its worst", self.container, window, grids, self.place
         )
         parts = {case.name: balance.parts(case) for case in cases}
-        labels = "busiest wave", "kept by jobs that hold more", "by those that hold less", "other growth"
-        self.parts = [balance.add(*each) for each in zip(labels, parts[EXPECTED], strict=True)]
-        self.peak = self.parts[0]
-        parts[EXPECTED] = expected = Use(*self.parts)
+        labels = "kept by jobs that hold more", "by those that hold less", "other growth"
+        self.peak = parts[EXPECTED].peak
+        self.parts = [
+            self.peak,
+            *(balance.add(*each) for each in zip(labels, parts[EXPECTED][1:], strict=True)),
+        ]
+        parts[EXPECTED] = expected = Use(self.peak, *self.parts[1:])
         parts[STEADY] = expected._replace(rising=expected.rising - balance.kept_for_ever())
         self.use = {name: balance.use(name, each) for name, each in parts.items()}
         unfreed = if_(expected.falling < 0, balance.freed_on_estimate(), 0)
@@ -220,22 +221,26 @@ class BeforeDeliveries(ByWindow):
         before = Window(horizon.windows.first.at(self.month), self.day - 1, self.day - 1)
         windows = Windows(self, "Before delivery", self.live, before)
         self._balance(windows.own, estate.read_by_container(windows, cases, self.count), cases)
-        self._lacking = {
-            name: self.add(f"Lacking, {name}", self.lacking(name), Unit.BYTES, idle=0) for name in self.use
-        }
+        self.most_lacking = {name: self._so_far(f"Lacking, {name}", self.lacking(name)) for name in self.use}
+        self.most_excess = self._so_far("Use less usable", self.excess[EXPECTED])
 
-    def most(self, column: Column, container: Expr, month: Expr) -> Expr:
-        """In that month, and at least 0."""
-        rows = Block((container - 1) * self.count, node(self.count))
-        highest = greatest_over(
-            lambda size, own, wanted: size * own.equals(wanted) * (size > 0),
-            [rows.of(column), rows.of(self.month)],
-            month,
+    def _so_far(self, label: str, size: Expr) -> Column:
+        same_month = only_if(self.place > 1, self.month.equals(self.month.above))
+        return self.running(
+            f"{label}: the most so far in its month",
+            lambda above: larger(size, if_(same_month, above, 0)),
+            Unit.BYTES,
+            idle=0,
         )
-        return if_(self.deliveries.at(container) > 0, highest, 0)
 
-    def lacking_in(self, case: str, container: Expr, month: Expr) -> Expr:
-        return self.most(self._lacking[case], container, month)
+    def last_in(self, container: Expr, month: Expr) -> Expr:
+        """The row of the container's last delivery in that month, or 0."""
+        own = (self.container.cells, "=", container)
+        so_far = count_where(own, (self.month.cells, ">", 0), (self.month.cells, "<=", month))
+        has_any = only_if(
+            self.deliveries.at(container) > 0, count_where(own, (self.month.cells, "=", month)) > 0
+        )
+        return if_(has_any, (container - 1) * self.count + so_far, 0)
 
     def first_short(self, case: str, column: Column) -> Expr:
         """In a formula of a table of containers, that column for the first delivery that comes too late."""
@@ -258,9 +263,13 @@ class Ledger(ByWindow):
             "In use", all_of(containers.in_plan.at(self.container), horizon.in_plan.at(self.month))
         )
         self.grids = estate.read(horizon.windows, range(1, self.count + 1), cases)
-        self._balance(horizon.windows.at(self.month), self.grids, cases)
+        days = zip(("First day", "Last day", "The day after"), horizon.windows.at(self.month), strict=True)
+        self._balance(Window(*(self.add(*each, Unit.DATE) for each in days)), self.grids, cases)
         self.need = self.add("Need", self.use[EXPECTED], Unit.BYTES)
-        before = early.most(early.excess[EXPECTED], self.container, self.month)
+        self._delivery = self.add(
+            "Its last row in Before each delivery", early.last_in(self.container, self.month)
+        )
+        before = self._before_deliveries(early.most_excess)
         self.shortfall = self.add(
             "Shortfall, also before a delivery", larger(before, self.excess[EXPECTED]), Unit.BYTES
         )
@@ -287,10 +296,13 @@ class Ledger(ByWindow):
         self.steady = self._purchases(STEADY)
         self.order = self.add("Order", self.cases[EXPECTED].order, Unit.BYTES)
 
+    def _before_deliveries(self, most: Column) -> Expr:
+        return if_(self._delivery > 0, most.at(self._delivery), 0)
+
     def _purchases(self, case: str) -> Purchases:
         containers, is_later = self._estate.containers, self.month > 1
         metered = containers.metered.at(self.container)
-        lacking = larger(self.lacking(case), self._early.lacking_in(case, self.container, self.month))
+        lacking = larger(self.lacking(case), self._before_deliveries(self._early.most_lacking[case]))
         lacking = self.add(f"Lacking, {case}", lacking, Unit.BYTES)
         bought = whole_units(lacking, containers.buy_in.at(self.container))
         owned = self.running(

@@ -23,7 +23,7 @@ from xlfuncs.calc.table import BLANK, Column, Table
 from xlfuncs.calc.units import GB, Unit
 from xlfuncs.plan.forecast.calendar import Window
 from xlfuncs.plan.forecast.demands import NOT_KEPT_THERE, NOT_SIZED, JobSizes
-from xlfuncs.plan.forecast.kept import Case
+from xlfuncs.plan.forecast.grid import Case
 from xlfuncs.plan.forecast.ledger import (
     EXPECTED,
     FULL,
@@ -288,7 +288,7 @@ class Drivers:
         label = "Its part in the container's worst month"
         kept_part = grids.kept[EXPECTED].at(kept.number, month.at(kept.owner))
         run_part = running.size_in(horizon.windows.at(month.at(running.owner)))
-        self.kept_parts = kept.add(label, if_(kept.counts > 0, kept_part, 0), Unit.BYTES)
+        self.kept_parts = kept.add(label, kept_part, Unit.BYTES)
         self.run_parts = running.add(
             label, if_(running.is_in(busiest.at(running.owner)), run_part, 0), Unit.BYTES
         )

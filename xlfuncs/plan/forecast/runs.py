@@ -39,6 +39,7 @@ from xlfuncs.calc.formulas import (
     only_if,
     or_else,
     or_zero,
+    position,
     remainder,
     round_up_signed,
     whole_part,
@@ -73,6 +74,9 @@ ROOMY_JOBS, SPARE_CHANGES, SPARE_DEMANDS = 200, 30, 60
 _SLACK, _NOISE = 1e-7, 1e-12
 _ANY_DAY = 367
 """Spreadsheets agree on the dates from 1901."""
+
+Of = Callable[[Column], Expr]
+"""How a formula finds its cell of a column."""
 
 
 class Runs:
@@ -130,7 +134,7 @@ def spare_periods(periods: Column) -> int:
 
 
 class Jobs(Table):
-    """The systems' tables, one below another. `of(column)` is how a formula finds the job's own cell."""
+    """The systems' tables, one below another."""
 
     def __init__(self, typed: TypedPlan, sizes: Sequence[JobSizes], horizon: Horizon) -> None:
         super().__init__("All jobs", sum(each.table.height for each in sizes))
@@ -158,10 +162,18 @@ class Jobs(Table):
         as_of, changes = horizon.as_of, typed.job_changes
         changes.live = changes.add("Worked out", all_of(changes.filled, typed.is_valid), idle=False)
         drops = changes.add("Job that it drops", if_(changes["drop"], typed.changed_job, BLANK))
-        first_drop = nth_least_where(changes["date"].cells, node(1), drops.cells, self.number)
+        first_drop = changes.add(
+            "Day on which that is first dropped",
+            if_(changes["drop"], nth_least_where(changes["date"].cells, node(1), drops.cells, drops), BLANK),
+            Unit.DATE,
+        )
         self.dropped = self.add(
             "Day on which it is dropped",
-            if_(count_where((drops.cells, "=", self.number)) > 0, first_drop, ENDLESS),
+            if_(
+                count_where((drops.cells, "=", self.number)) > 0,
+                first_drop.at(position(self.number, drops.cells)),
+                ENDLESS,
+            ),
             Unit.COUNT,
         )
         self.first_day = self.gather(
@@ -175,8 +187,11 @@ class Jobs(Table):
             return smaller(smaller(ends, only_run), dropped - 1)
 
         self.last_day = self.gather_sized("Last day on which it may run", last_day, Unit.DATE)
-        self.calendar = self.gather(
-            f"Calendar: {EVEN_FLOW} even flow, {DAYS} days, {MONTHS} months, {WEEKDAYS} weekdays", _calendar
+        self.calendar = self.gather_sized(
+            f"Calendar: {EVEN_FLOW} even flow, {DAYS} days, {MONTHS} months, {WEEKDAYS} weekdays",
+            lambda sizes: _calendar(
+                sizes.table, self.interval.at(sizes.table.number + self.rows_before[sizes])
+            ),
         )
         self.flows = self.inline(self.calendar.equals(EVEN_FLOW))
         months = rounded(self.interval / INTERVAL_DAYS["monthly"], 0)
@@ -244,7 +259,7 @@ class Jobs(Table):
                 cases.append((all_of(job > before, job <= before + sizes.table.height), value))
         return first_of(cases, usual)
 
-    def runs_kept_for(self, keep_days: Expr, of: Callable[[Column], Expr]) -> Expr:
+    def runs_kept_for(self, keep_days: Expr, of: Of) -> Expr:
         """At its peak."""
         runs = larger(1, round_up(keep_days / of(self.interval)))
         names = ("stretch", "extra_days", "extra_runs")
@@ -253,10 +268,10 @@ class Jobs(Table):
             runs = runs_at_peak(runs, of(self.interval), *terms)
         return if_(is_number(keep_days), runs * self._in_days(of), ENDLESS)
 
-    def _in_days(self, of: Callable[[Column], Expr]) -> Expr:
+    def _in_days(self, of: Of) -> Expr:
         return if_(of(self.calendar).equals(EVEN_FLOW), of(self.interval), 1)
 
-    def runs_held_on(self, day: Expr, runs_kept: Expr, of: Callable[[Column], Expr]) -> Expr:
+    def runs_held_on(self, day: Expr, runs_kept: Expr, of: Of) -> Expr:
         """With a full retention. Only a month's runs leave on a known day; others may just have left."""
         if not self.has_batches:
             return runs_kept
@@ -266,15 +281,15 @@ class Jobs(Table):
         waiting = if_(absolute(days - 29.5) < 2, whole_part((date_part("DAY", since) - 1) / interval), 0)
         return if_(all_of(days > 0, runs_kept < ENDLESS), (retained + waiting) * self._in_days(of), runs_kept)
 
-    def _runs_from_origin(self, day: Expr, of: Callable[[Column], Expr]) -> Expr:
-        place = place_of(smaller(day, of(self.last_day) + 1), of(self.calendar))
-        return larger(of(self.runs_ever) * -1, round_up_signed((place - of(self.origin)) / of(self.step)))
+    def _runs_from_origin(self, day: Expr, of: Of) -> Expr:
+        terms = map(of, (self.calendar, self.origin, self.step, self.runs_ever))
+        return runs_before(smaller(day, of(self.last_day) + 1), *terms)
 
-    def run_after(self, day: Expr, of: Callable[[Column], Expr]) -> Expr:
+    def run_after(self, day: Expr, of: Of) -> Expr:
         """The number of the first run that is not before that day."""
         return self._runs_from_origin(day, of) - of(self.runs_before)
 
-    def day_of(self, run: Expr, of: Callable[[Column], Expr]) -> Expr:
+    def day_of(self, run: Expr, of: Of) -> Expr:
         calendar, distance = of(self.calendar), (run + of(self.runs_before)) * of(self.step)
         return first_of(
             [
@@ -286,6 +301,11 @@ class Jobs(Table):
         )
 
 
+def runs_before(day: Expr, calendar: Expr, origin: Expr, step: Expr, runs_ever: Expr) -> Expr:
+    """Counted from the run at the origin."""
+    return larger(runs_ever * -1, round_up_signed((place_of(day, calendar) - origin) / step))
+
+
 def own(column: Column) -> Expr:
     return column
 
@@ -294,7 +314,7 @@ def _has_a_past(job: JobTable) -> Expr:
     return any_of(is_number(job["holds"]), is_number(job["holds_since"]))
 
 
-def _calendar(job: JobTable) -> Expr:
+def _calendar(job: JobTable, interval: Expr) -> Expr:
     every_days = job["every_days"]
     dated = any_of(is_number(job["starts"]), _has_a_past(job), every_days.equals(ONCE))
     return first_of(
@@ -302,7 +322,7 @@ def _calendar(job: JobTable) -> Expr:
             (any_of(*map(every_days.equals, MONTHS_APART)), MONTHS),
             (dated, if_(every_days.equals("weekdays"), WEEKDAYS, DAYS)),
         ],
-        if_(days_apart(every_days) > WEEK, DAYS, EVEN_FLOW),
+        if_(interval > WEEK, DAYS, EVEN_FLOW),
     )
 
 
@@ -401,9 +421,13 @@ class Timeline(Blocks):
         """Row 0 stands for a job that has no changes."""
         return if_(row > 0, column.at(row), unchanged)
 
-    def loaded_before(self, run: Expr, ratio: Expr, row: Expr) -> Expr:
-        """`row` is the one that was in force for that run."""
-        return self.at(self.volume, row, 1) * runs_worth(ratio, run) + self.at(self.offset, row, 0)
+    def volume_of(self, run: Expr, rows: Block) -> Expr:
+        """Over the typed one. `rows` are the job's."""
+        return if_(rows.size > 0, self.volume.at(rows.where(run, self.run)), 1)
+
+    def loaded_before(self, run: Expr, ratio: Expr, rows: Block) -> Expr:
+        offset = if_(rows.size > 0, self.offset.at(rows.where(run, self.run)), 0)
+        return self.volume_of(run, rows) * runs_worth(ratio, run) + offset
 
 
 class Holdings(NamedTuple):
@@ -436,14 +460,19 @@ def _holdings(jobs: Jobs, timeline: Timeline, horizon: Horizon) -> Holdings:
         Unit.BYTES,
     )
     unit = typed_run * jobs.next_run
-    fitting = jobs.add(
-        "Newest runs that fit in holds",
+    is_given = all_of(is_number(given), typed_run > 0)
+    in_runs = (given + 1) / unit
+    row = rows.where(in_runs * -1, timeline.loaded)
+    worth = jobs.add(
+        "holds, in runs of the typed volume",
         if_(
-            all_of(is_number(given), typed_run > 0),
-            _runs_in(timeline, rows, ratio, (given + 1) / unit),
-            ENDLESS,
+            is_given,
+            if_(rows.size > 0, (in_runs + timeline.offset.at(row)) / timeline.volume.at(row), in_runs),
+            0,
         ),
-        Unit.COUNT,
+    )
+    fitting = jobs.add(
+        "Newest runs that fit in holds", if_(is_given, _runs_in(worth, ratio), ENDLESS), Unit.COUNT
     )
     # A refresh holds its last run, whatever its size. On the day of holds_since, several runs may have come.
     newest = if_(jobs.runs_kept > 1, fitting, larger(1, fitting))
@@ -457,9 +486,8 @@ def _holdings(jobs: Jobs, timeline: Timeline, horizon: Horizon) -> Holdings:
         ),
         Unit.DATE,
     )
-    since_then, since_next = (
-        jobs.run_after(counted_on, own) - jobs.run_after(day, own) for day in (since, since + 1)
-    )
+    counted = jobs.add("Runs from as_of to that day", jobs.run_after(counted_on, own), Unit.COUNT)
+    since_then, since_next = (counted - jobs.run_after(day, own) for day in (since, since + 1))
     when_full = if_(is_number(given), jobs.runs_kept, jobs.runs_held_on(horizon.as_of, jobs.runs_kept, own))
     held = if_(
         is_number(since),
@@ -474,7 +502,7 @@ def _holdings(jobs: Jobs, timeline: Timeline, horizon: Horizon) -> Holdings:
     )
     past = jobs.add(
         "What those runs add up to",
-        timeline.loaded_before(oldest, ratio, rows.last_up_to(oldest, timeline.run)) * unit * -1,
+        timeline.loaded_before(oldest, ratio, rows) * unit * -1,
         Unit.BYTES,
     )
     size = jobs.add("What it holds on as_of", if_(is_gone, 0, or_else(given, past)), Unit.BYTES)
@@ -503,10 +531,8 @@ def _given(job: JobTable, name: str) -> Expr:
     return if_(all_of(is_new, _is_as_worked_out(job, name)), BLANK, job[name])
 
 
-def _runs_in(timeline: Timeline, rows: Block, ratio: Expr, size: Expr) -> Expr:
-    """How many of the newest past runs fit in that size: `loaded_before`, solved for the run."""
-    row = rows.last_up_to(size * -1, timeline.loaded)
-    worth = (size + timeline.at(timeline.offset, row, 0)) / timeline.at(timeline.volume, row, 1)
+def _runs_in(worth: Expr, ratio: Expr) -> Expr:
+    """How many of the newest past runs are worth no more: `runs_worth`, solved for the run."""
     shrunk = node(1) - worth * (ratio - 1)
     runs = if_(ratio.equals(1), worth, if_(shrunk > 0, logarithm(shrunk) / logarithm(ratio) * -1, ENDLESS))
     return between(0, whole_part(runs + _SLACK), ENDLESS)

@@ -1,20 +1,32 @@
 """The space that jobs take while they run, and each container's busiest wave."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.blocks import Block, Grouped
 from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, larger, node, smaller
-from xlfuncs.calc.formulas import date_part, first_of, in_sheet, is_number, nth_least, remainder, total_where
-from xlfuncs.calc.spelling import OnArrays
-from xlfuncs.calc.table import BLANK, Cells, Column, Matrix, Table, off_the_sheet
+from xlfuncs.calc.formulas import (
+    absolute,
+    between,
+    date_part,
+    first_of,
+    greatest,
+    in_sheet,
+    is_number,
+    nth_least,
+    remainder,
+    total_where,
+)
+from xlfuncs.calc.ranges import on_ranges
+from xlfuncs.calc.spelling import OnArrays, spelt_as
+from xlfuncs.calc.table import BLANK, Cells, Matrix, Table, off_the_sheet
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.plan.forecast.calendar import WEEK, Window, Windows
 from xlfuncs.plan.forecast.demands import Demands, JobSizes
-from xlfuncs.plan.forecast.runs import Runs, spare_periods
+from xlfuncs.plan.forecast.runs import Of, Runs, own, spare_periods
 from xlfuncs.plan.growth import grown
-from xlfuncs.plan.inputs import ONCE, WAVES
+from xlfuncs.plan.inputs import ONCE
 from xlfuncs.plan.system import Lasts
 
 _EVERY_DAY, _ONE_DAY = 0, WEEK + 1
@@ -59,12 +71,14 @@ class Running(Grouped):
         )
         self.job, own_slot = self.copied(demands.job), slot.at(self.source)
         self.wave = self.add("Wave", (own_slot - remainder(own_slot, 100)) / 100)
+        # The work grows with the waves. Two at least, so that they are a range; the months number them.
+        last_wave = runs.typed.figures.add("The last wave in use", larger(2, greatest(self.wave.cells)))
+        self._waves_in_use = Block(node(0), last_wave, (node(1), last_wave)).of(runs.horizon.months.number)
         self._grows = self.add("Grows with volume", remainder(own_slot, 10))
         self._day = self.add(
             f"Day: {_EVERY_DAY} any, 1 to {WEEK} its weekday, {_ONE_DAY} once",
             (remainder(own_slot, 100) - self._grows) / 10,
         )
-        self._growth = self.add("Monthly growth", jobs.growth.at(self.job) * self._grows, Unit.SHARE)
 
         changes = timeline.block(self.job)
         turns, typed_on = (
@@ -77,15 +91,20 @@ class Running(Grouped):
         )
         self._first_day = self.add("First day", larger(since, typed_on), Unit.DATE)
         self._last_day = self.add("Last day", smaller(until, jobs.last_day.at(self.job)), Unit.DATE)
-        in_force = changes.last_up_to(self._first_day, timeline.date) * self._grows
-        grown_size = (
-            size.at(self.source)
-            * timeline.at(timeline.volume, in_force, 1)
-            * grown(self._growth, self._first_day - typed_on)
+        runs_at_all = self._first_day <= self._last_day
+        self._growth = self.add(
+            "Monthly growth", if_(runs_at_all, jobs.growth.at(self.job) * self._grows, 0), Unit.SHARE
         )
-        self._size = self.add(
-            "Size on that first day", if_(self._first_day > self._last_day, 0, grown_size), Unit.BYTES
+        self._peak_day = self.add(
+            "Day on which it is largest", if_(self._growth < 0, self._first_day, self._last_day), Unit.DATE
         )
+        volume = if_(
+            changes.size * self._grows > 0,
+            timeline.volume.at(changes.where(self._first_day, timeline.date)),
+            1,
+        )
+        grown_size = size.at(self.source) * volume * grown(self._growth, self._first_day - typed_on)
+        self._size = self.add("Size on that first day", if_(runs_at_all, grown_size, 0), Unit.BYTES)
         last_size = self._size * grown(self._growth, self._last_day - self._first_day)
         self.too_large = self.inline(
             if_(self._growth.equals(0), False, if_(last_size < TOO_LARGE, False, True)), False
@@ -121,20 +140,16 @@ class Running(Grouped):
         )
         return if_(all_of(self._day.equals(_ONE_DAY), self._size > 0), together, 0)
 
-    # These two serve a whole range of rows as well as one, so they use IF where MAX or AND would collapse it.
-    def _highest_in(self, window: Window, of: Callable[[Column], Expr]) -> Expr:
-        first, last, growth = of(self._first_day), of(self._last_day), of(self._growth)
-        days = if_(
-            growth < 0,
-            if_(first < window.first, window.first - first, 0),
-            if_(last > window.last, window.last - first, last - first),
-        )
-        return of(self._size) * grown(growth, days)
+    def _highest_in(self, window: Window, of: Of = own) -> Expr:
+        peak, first, last = of(self._peak_day), window.first, window.last
+        # Exact for whole days, and on ranges shorter than MAX and MIN.
+        nearest = (absolute(peak - first) - absolute(peak - last) + (first + last)) / 2
+        day = spelt_as(nearest, between(first, peak, last))
+        return of(self._size) * grown(of(self._growth), day - of(self._first_day))
 
-    def size_in(self, window: Window, of: Callable[[Column], Expr] = lambda column: column) -> Expr:
-        first = of(self._first_day)
-        more = self._highest_in(window, of) - of(self._earlier) * (first > window.first)
-        return if_((first > window.last) + (of(self._last_day) < window.first) > 0, 0, if_(more > 0, more, 0))
+    def size_in(self, window: Window) -> Expr:
+        more = self._highest_in(window) - if_(self._first_day > window.first, self._earlier, 0)
+        return if_(self._first_day <= window.last, if_(self._last_day >= window.first, larger(0, more), 0), 0)
 
     def read(self, windows: Windows, rows: Sequence[Expr | int]) -> Matrix:
         """Each row's size in each of those rows of the windows. A sheet works that out where it needs it."""
@@ -174,14 +189,16 @@ class Running(Grouped):
         wave, day, grows, growing, fixed, first = map(
             of, (self.wave, self._day, self._grows, self._day_growing, self._day_fixed, self._first_day)
         )
-        size, one_off = self.size_in(window, of), growing + fixed
+        size = on_ranges(self.size_in(window), set(self.columns), of)
+        one_off = growing + fixed
         if not isinstance(factor, int):
             size, one_off = size * (grows * (node(factor) - 1) + 1), growing * factor + fixed
-        waves = wave.equals(tuple(range(1, WAVES + 1))) * 1
+        on_each_weekday = size * (day.equals(_EVERY_DAY) + day.equals(_WEEKDAYS))
         by_wave = in_sheet(
-            "MMULT", in_sheet("TRANSPOSE", waves), size * (day.equals(_EVERY_DAY) + day.equals(_WEEKDAYS))
+            "MMULT", in_sheet("TRANSPOSE", wave).equals(self._waves_in_use) * 1, on_each_weekday
         )
-        array = in_sheet("MMULT", waves, by_wave) + one_off * (first >= window.first) * (first <= window.last)
+        own_wave = in_sheet("MMULT", wave.equals(in_sheet("TRANSPOSE", self._waves_in_use)) * 1, by_wave)
+        array = own_wave + one_off * (first >= window.first) * (first <= window.last)
         return array, [
             loads.rows.of_grid(loads.sizes, loads.column),
             wave,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from xlfuncs.calc.expression import Expr, Operand, Value, all_of, any_of, if_, lookup, node, rounded
+from xlfuncs.calc.expression import Expr, Operand, Value, all_of, any_of, if_, node, rounded
 from xlfuncs.calc.formulas import (
     absolute,
     first_of,
@@ -119,7 +119,9 @@ class AsTyped:
     def _in_unit(self, line: Input, unit: Expr) -> Callable[[Expr], Expr]:
         def scaled(number: Expr) -> Expr:
             if line.unit is Unit.DAYS:
-                return number * lookup(unit, PERIODS)
+                return number * first_of(
+                    [(unit.equals(word), days) for word, days in PERIODS.items()], in_sheet("NA")
+                )
             size = number * self._scales.at(position(unit, self._unit_names.cells))
             whole = isinstance(line, Number) and line.whole
             return if_(number.equals(0), 0, round_up_signed(rounded(size, 2)) if whole else size)

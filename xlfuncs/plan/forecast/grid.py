@@ -1,0 +1,169 @@
+"""The most that each demand holds in each window of days. A block of the rows adds up to a container."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from xlfuncs.calc.blocks import Block, sum_over
+from xlfuncs.calc.expression import Expr, Operand, if_, larger, round_up, smaller
+from xlfuncs.calc.formulas import added, date_part, is_number
+from xlfuncs.calc.spelling import spelt_as
+from xlfuncs.calc.table import Column, Matrix, Table
+from xlfuncs.calc.units import Unit
+from xlfuncs.plan.forecast.calendar import EVEN_FLOW, Windows, place_of
+from xlfuncs.plan.forecast.kept import COUNTS_FOR_EVER, COUNTS_ON_ESTIMATE, Kept, at_factor
+from xlfuncs.plan.forecast.runs import ENDLESS, Of, Runs, own
+
+_LOWEST = -1e300
+
+
+class Case(NamedTuple):
+    name: str
+    factor: Operand
+    """Multiplies each run from as_of on, in the demands that grow with volume."""
+    other_per_month: Column
+    """Each container's growth from anything but the jobs."""
+
+
+class Peaks(NamedTuple):
+    """Whatever the case, a period is at its highest in a window after one of these two numbers of runs."""
+
+    late: Expr
+    """At the window's end, or where it begins to shrink for good."""
+    early: Expr
+    """As soon as past runs are purged, and counted from there, plus 1. It is 0 if the window purges none."""
+
+
+class Grid(Kept):
+    """Of a demand's rows, only the period in force on a window's last day has a size there."""
+
+    def __init__(self, runs: Runs, containers: Table, cases: Sequence[Case]) -> None:
+        super().__init__(runs, containers)
+        self._kind = self.add(
+            "How its demand counts", self.counts.at(self.number + self._periods - self.repeat), idle=0
+        )
+        self._when_full = self.add(
+            "Held of the plan's runs once its retention is full",
+            self._new + self._adds * self._worth(self._filling, own),
+            Unit.BYTES,
+            idle=0,
+        )
+        self._adds_when_full = self.add(
+            "Next run to be kept then", self._adds * self._ratio**self._filling, Unit.BYTES, idle=0
+        )
+        self._carried_until = self.first_day
+        if isinstance(self.frees, Column):  # Space that is not freed stays at its highest so far.
+            self._carried_until = self.add(
+                "Earlier periods count in a window that starts before",
+                if_(self.frees, self.first_day, ENDLESS),
+                Unit.COUNT,
+                idle=0,
+            )
+        self._add_earlier(cases)
+
+    def _add_earlier(self, cases: Sequence[Case]) -> None:
+        """A window starts its month or is one day, so earlier periods count from that month's start."""
+        first = larger(self.first_day - date_part("DAY", self.first_day) + 1, self._horizon.as_of)
+        opening = place_of(first + if_(self._calendar.equals(EVEN_FLOW), 0, 1), self._calendar)
+        title = "Earlier periods in its first month"
+        made = self.add(
+            f"{title}: runs by its first day",
+            if_(self._is_later, self._runs_up_to(opening, _above), 0),
+            Unit.COUNT,
+        )
+        peaks = Peaks(*(runs for _, runs in self._peaks(made, self._runs.above, _above)))
+
+        def add(case: Case) -> Column:
+            return self.running(
+                f"{title}, {case.name}",
+                lambda earlier: if_(self._is_later, self._most(peaks, case, first, earlier, _above), 0),
+                Unit.BYTES,
+                idle=0,
+            )
+
+        self._earlier = {case.name: add(case) for case in cases}
+
+    def _runs_up_to(self, place: Expr, of: Of) -> Expr:
+        return round_up(larger(0, place - of(self._origin)) / of(self._step)) - of(self._counted)
+
+    def _peaks(self, opening: Expr, closing: Expr, of: Of) -> Iterator[tuple[str, Expr]]:
+        """The labels and formulas of Peaks, from the runs up to a window's ends."""
+        filling, turn = of(self._filling), of(self._turn)
+        yield (
+            "runs by its late peak",
+            larger(0, smaller(closing, turn)) + larger(0, smaller(opening, of(self._runs)) - turn),
+        )
+        early = if_(
+            closing > filling, if_(opening < of(self._renewing), larger(0, opening - filling) + 1, 0), 0
+        )
+        yield "1 + past runs purged by its early peak, or 0", early
+
+    def _most(self, peaks: Peaks, case: Case, first: Expr, earlier: Expr, of: Of) -> Expr:
+        net = at_factor(of(self._adds_when_full), case.factor) - of(self._past_out)
+        early = (
+            at_factor(of(self._when_full), case.factor)
+            - of(self._purged)
+            + net * self._worth(peaks.early - 1, of)
+        )
+        others = larger(
+            if_(peaks.early > 0, early, _LOWEST), if_(of(self._carried_until) > first, earlier, _LOWEST)
+        )
+        return larger(self._change(peaks.late, case.factor, of), others)
+
+    def read(self, windows: Windows, rows: Sequence[Expr | int], cases: Sequence[Case]) -> dict[str, Matrix]:
+        """By case, a column for each of those rows of the windows. A row may be each demand's own."""
+        titles = [f"{windows.title} {n}" for n in range(1, len(rows) + 1)] if rows[1:] else [windows.title]
+        sizes = [self._add_peaks(title, windows, row) for title, row in zip(titles, rows, strict=True)]
+        return {case.name: Matrix([add_size(case) for add_size in sizes]) for case in cases}
+
+    def _add_peaks(self, title: str, windows: Windows, row: Expr | int) -> Callable[[Case], Column]:
+        """Returns what adds a case's sizes. They come later, so that a case's columns stand together."""
+        window, is_for_all = windows.at(row), isinstance(row, int)
+        on = is_number(window.first) if is_for_all else self.inline(is_number(window.first), False)
+
+        def add(label: str, formula: Expr, unit: Unit) -> Column:
+            if is_for_all:
+                return self.whole_column(label, on, formula, unit)
+            return self.add(label, if_(on, formula, 0), unit, idle=0)
+
+        def runs_up_to(places: Matrix) -> Expr:
+            place = places.at(row, self._calendar)
+            if is_for_all:  # INDEX takes no range of calendars.
+                cells = enumerate((each.at(row) for each in places.columns), EVEN_FLOW)
+                place = spelt_as(added(*(self._calendar.equals(kind) * cell for kind, cell in cells)), place)
+            return self.inline(self._runs_up_to(place, own), when=on)
+
+        opening, closing = runs_up_to(windows.opening), runs_up_to(windows.closing)
+        formulas = self._peaks(
+            if_(self.frees, opening, 0) if isinstance(self.frees, Column) else opening, closing, own
+        )
+        peaks = Peaks(*(add(f"{title}: {label}", runs, Unit.COUNT) for label, runs in formulas))
+
+        def add_size(case: Case) -> Column:
+            size = self._most(peaks, case, window.first, self._earlier[case.name], own)
+            in_force = if_(self.first_day <= window.last, if_(self._next_day > window.last, size, 0), 0)
+            return add(f"{title}, {case.name}", in_force, Unit.BYTES)
+
+        return add_size
+
+    def rising(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
+        """The sum of the demands that hold more than on as_of."""
+        return _sum(rows, lambda change: change * (change > 0), rows.of_grid(grid, column))
+
+    def falling(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
+        return _sum(rows, lambda change: change * (change < 0), rows.of_grid(grid, column))
+
+    def falling_on_estimate(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
+        ranges = rows.of_grid(grid, column), rows.of(self._kind)
+        return _sum(rows, lambda change, kind: change * (change < 0) * (kind >= COUNTS_ON_ESTIMATE), *ranges)
+
+    def for_ever(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
+        ranges = rows.of_grid(grid, column), rows.of(self._kind)
+        return _sum(rows, lambda change, kind: change * kind.equals(COUNTS_FOR_EVER), *ranges)
+
+
+def _above(column: Column) -> Expr:
+    return column.above
+
+
+def _sum(rows: Block, formula: Callable[..., Expr], *ranges: Expr) -> Expr:
+    return if_(rows.size > 0, sum_over(formula, ranges), 0)
