@@ -8,6 +8,7 @@ from xlfuncs.calc.model import Line
 
 _LOOSEST_FIRST = ("= <> < > <= >=", "&", "+ -", "* /", "^", ":")
 _BINDING = {sign: rank for rank, signs in enumerate(_LOOSEST_FIRST) for sign in signs.split()}
+_TIGHTEST = len(_LOOSEST_FIRST)
 
 
 class Reference(Literal):
@@ -54,7 +55,7 @@ class WholeColumn(Expr):
 
 
 def needs_array(expr: Expr) -> bool:
-    if isinstance(expr, Idiom | Inline):
+    if isinstance(expr, (Idiom, Inline)):
         return isinstance(expr, OnArrays) or needs_array(expr.spelling)
     return isinstance(expr, Operation) and any(map(needs_array, expr.operands))
 
@@ -68,7 +69,7 @@ def substituted(expr: Expr, others: Callable[[Line], Expr]) -> Expr:
 
 
 def as_spelt(expr: Expr) -> Expr:
-    return as_spelt(expr.spelling) if isinstance(expr, Idiom | Inline) else expr
+    return as_spelt(expr.spelling) if isinstance(expr, (Idiom, Inline)) else expr
 
 
 def spell_value(value: Value | tuple[Value, ...]) -> str:
@@ -83,19 +84,29 @@ def spell_value(value: Value | tuple[Value, ...]) -> str:
 
 def spell(expr: Expr, locate: Callable[[Line], str] = lambda line: line.name) -> str:
     """The formula without its "=". `locate` gives a line's cell, name or number."""
-    expr = as_spelt(expr)
-    if isinstance(expr, Line):
-        return locate(expr)
-    if isinstance(expr, Literal):
-        return expr.address if isinstance(expr, Reference) else spell_value(expr.value)
-    assert isinstance(expr, Operation)
-    parts = [spell(operand, locate) for operand in expr.operands]
-    if expr.name not in _BINDING:
-        return f"{expr.name}({','.join(parts)})"
-    for side, operand in enumerate(map(as_spelt, expr.operands)):
+    known: dict[int, tuple[str, int]] = {}  # A long formula repeats its parts.
+
+    def with_binding(part: Expr) -> tuple[str, int]:
+        if id(part) not in known:
+            known[id(part)] = anew(as_spelt(part))
+        return known[id(part)]
+
+    def anew(part: Expr) -> tuple[str, int]:
+        if isinstance(part, Line):
+            return locate(part), _TIGHTEST
+        if isinstance(part, Literal):
+            return part.address if isinstance(part, Reference) else spell_value(part.value), _TIGHTEST
+        assert isinstance(part, Operation)
+        operands = list(map(with_binding, part.operands))
+        if (binding := _BINDING.get(part.name)) is None:
+            return f"{part.name}({','.join([text for text, _ in operands])})", _TIGHTEST
         # Brackets stay on the right at equal binding, so that the sheet rounds in Python's order.
         # So has a power of a power, which programs read differently, and a comparison of comparisons.
-        least = _BINDING[expr.name] + (side > 0 or expr.name == "^" or not _BINDING[expr.name])
-        if isinstance(operand, Operation) and _BINDING.get(operand.name, 9) < least:
-            parts[side] = f"({parts[side]})"
-    return expr.name.join(parts)
+        on_the_left = part.name == "^" or not binding
+        texts = [
+            f"({text})" if own < binding + (side > 0 or on_the_left) else text
+            for side, (text, own) in enumerate(operands)
+        ]
+        return part.name.join(texts), binding
+
+    return with_binding(expr)[0]

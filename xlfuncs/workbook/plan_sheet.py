@@ -1,5 +1,6 @@
 """A sheet of a plan's workbook, whose formulas may refer to any column or figure that has a place."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from xlfuncs.calc.evaluation import Evaluation
@@ -11,6 +12,11 @@ from xlfuncs.workbook.styles import Styles
 HOW_TO_PRINT = "To print this sheet, clear its print area."
 _EMPTY_COLUMN = 200
 _ALLOWED = dict.fromkeys(("format_columns", "format_rows", "autofilter"), True)
+
+
+def _as_kept(value: object) -> object:
+    """A spreadsheet keeps 15 digits, and a later reading must find what was written."""
+    return float(f"{value:.15g}") if isinstance(value, float) else value
 
 
 class PlanSheet(Sheet):
@@ -30,8 +36,14 @@ class PlanSheet(Sheet):
         if self.is_live:
             self.formula(row, column, formula, value, style)
         else:
-            # A spreadsheet keeps 15 digits, and a later reading must find what was written.
-            self.put(row, column, float(f"{value:.15g}") if isinstance(value, float) else value, style)
+            self.put(row, column, _as_kept(value), style)
+
+    def answers(self, top: int, column: int, formula: str, cells: Sequence[tuple[object, Any]]) -> None:
+        """As `answer` down a column, in which every row has that formula."""
+        if self.is_live:
+            self.fill(top, column, cells, formula)
+        else:
+            self.fill(top, column, [(_as_kept(value), style) for value, style in cells])
 
     def lock(self) -> None:
         """With no password: it stops a slip, and nobody who means it."""

@@ -2,14 +2,15 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
-from xlsxwriter.worksheet import Worksheet
 
 from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import Expr
 from xlfuncs.calc.spelling import Reference, spell
+from xlfuncs.workbook.cell_xml import Page
 from xlfuncs.workbook.styles import VERDICTS, Styles
 
 TITLE_ROW, BANNER_ROW, GUIDE_ROW = 0, 1, 2
@@ -19,32 +20,21 @@ _LINE_HEIGHT, _PADDING = 13, 4
 _TALLEST_ROW = 409
 
 
-class _Text(str):
-    """XlsxWriter leaves a result untyped if it equals "", and a viewer may then show the cell as 0."""
-
-    def __eq__(self, other: object) -> bool:
-        return self is other
-
-    __hash__ = str.__hash__
-
-
-class _Worksheet(Worksheet):  # type: ignore[misc]
-    def _write_cell(self, row: int, column: int, cell: Any) -> None:
-        """A formula's text result is stored as Excel stores it: typed as text, and with _x0041_ escaped."""
-        if isinstance(result := getattr(cell, "value", None), str):
-            cell = cell._replace(value=_Text(self._escape_control_characters(result)))
-        super()._write_cell(row, column, cell)
-
-
 def qualified(sheet: str, address: str) -> str:
     return f"'{sheet}'!{address}" if " " in sheet else f"{sheet}!{address}"
 
 
+@lru_cache(maxsize=1024)
 def wrapped_height(text: str, width: float) -> int:
     """Of a row that shows all of this text in a column of that width."""
     room = int(width * _CHARACTERS_PER_WIDTH) - 1
     lines = sum(len(textwrap.wrap(part, room)) if len(part) > room else 1 for part in text.split("\n"))
     return lines * _LINE_HEIGHT + _PADDING
+
+
+def _as_typed(value: object) -> object:
+    """Flags are written as yes and no, which a dropdown offers alike in every language."""
+    return "yes" if value is True else "no" if value is False else value
 
 
 class Sheet:
@@ -54,7 +44,7 @@ class Sheet:
         self.book = book
         self.style = style
         self.name = name
-        self.page = book.add_worksheet(name, worksheet_class=_Worksheet)
+        self.page = book.add_worksheet(name, worksheet_class=Page)
         self._typed: dict[tuple[int, int], object] = {}
         self.column_widths: dict[int, float] = {}
         self._wrapping: list[tuple[int, int, str]] = []
@@ -77,9 +67,7 @@ class Sheet:
         self.page.set_footer(f"&L&8&A{footnote and f'. {footnote}'}&R&8Page &P of &N")
 
     def put(self, row: int, column: int, value: object, style: Any) -> None:
-        """Flags are written as yes and no, which a dropdown offers alike in every language."""
-        if isinstance(value, bool):
-            value = "yes" if value else "no"
+        value = _as_typed(value)
         if value is None or value == "":
             self.page.write_blank(row, column, None, style)
             return
@@ -94,8 +82,21 @@ class Sheet:
         self._note_wrapping(row, column, value, style)
         return Reference(xl_rowcol_to_cell(row, column, True, True), value)
 
+    def fill(self, top: int, column: int, cells: Sequence[tuple[object, Any]], formula: str = "") -> None:
+        """As `put` for each value and style down a column, or as `formula` with one that all rows have."""
+        if formula:
+            self.formulas.add(formula)
+        else:
+            cells = [(_as_typed(value), style) for value, style in cells]
+        self.page.fill(top, column, cells, formula)
+        for row, (value, style) in enumerate(cells, top):
+            if value is not None and value != "":
+                self._note_wrapping(row, column, value, style)
+                if not formula:
+                    self._typed[row, column] = value
+
     def _note_wrapping(self, row: int, column: int, value: object, style: Any) -> None:
-        if isinstance(value, str) and style.text_wrap:
+        if isinstance(value, str) and style and style.text_wrap:
             self._wrapping.append((row, column, value))
 
     def typed_above(self, row: float) -> list[object]:

@@ -1,6 +1,7 @@
 """Sizes as people say them: typed as a number and a unit, and shown in a unit that suits them."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, Unit
@@ -15,6 +16,7 @@ _NEGATIVE_BYTES = '#,##0.00,,," GB"'
 _NEGATIVE_BELOW = -(10**8)
 
 
+@lru_cache(maxsize=4096)
 def as_typed(size: float, *, whole: bool, plain: bool) -> tuple[float, str]:
     """The shortest number and unit that give the size back exactly. A `plain` small size stays in bytes."""
     units = [

@@ -6,20 +6,22 @@ into the file that it has written. A formula in braces is an array formula of it
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from io import BytesIO
-from itertools import count, islice, repeat
-from typing import Any
+from itertools import chain, count, islice, repeat
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
+from xlfuncs.calc.expression import Expr
 from xlfuncs.calc.ranges import on_ranges
 from xlfuncs.calc.spelling import WholeColumn
 from xlfuncs.calc.table import BLANK, Column, Figures, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.files.stream import Progress
 from xlfuncs.workbook.addresses import Addresses, Template
+from xlfuncs.workbook.cell_xml import calculated, escaped
 from xlfuncs.workbook.live.live_plan import LivePlan
 from xlfuncs.workbook.sheet import wrapped_height
 from xlfuncs.workbook.sheets.working import COLUMN_WIDTH, FIGURE_COLUMN, STYLE_ROW, STYLES
@@ -28,8 +30,6 @@ from xlfuncs.workbook_format import STEPS_SHEET
 _QUICK_COMPRESSION = 3
 _ROWS_AT_ONCE = 200
 _LONGEST_SHARED = 7000  # Defined names lengthen a formula, and Excel takes 8,192 characters.
-# A spreadsheet would take _x0041_ for the letter A.
-_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _STRINGS = "xl/sharedStrings.xml"
 _FIXED_CELL = re.compile(r"\$[A-Z]+\$\d")
 
@@ -56,17 +56,6 @@ def with_working_rows(
                 else:
                     written.write(strings.xml().encode() if part == _STRINGS else source.read(part))
     return content.getvalue()
-
-
-def _escaped(text: str) -> str:
-    return text and _ESCAPE.sub("_x005F_", escape(text))
-
-
-def _stored(value: Any) -> tuple[str, object]:
-    """A cell's type attribute, and its value as the file spells it."""
-    if isinstance(value, str):
-        return ' t="str"', _escaped(value)
-    return (' t="b"', int(value)) if isinstance(value, bool) else ("", value)
 
 
 def _holds(unit: Unit, values: Iterable[object]) -> str:
@@ -108,7 +97,7 @@ class _SharedStrings:
     def number(self, text: str) -> int:
         self._uses += 1
         space = "" if text == text.strip() else ' xml:space="preserve"'
-        return self._numbers.setdefault(f"<si><t{space}>{_escaped(text)}</t></si>", len(self._numbers))
+        return self._numbers.setdefault(f"<si><t{space}>{escaped(text)}</t></si>", len(self._numbers))
 
     def xml(self) -> str:
         counts = f'count="{self._uses}" uniqueCount="{len(self._numbers)}"'
@@ -153,12 +142,12 @@ class _WorkingSheet:
         for figure in figures:
             row, formula = self._addresses.places[figure].row, self._live.formulas.get(figure, figure.formula)
             assert formula is not None
-            kind, value = _stored(figure.value)
-            style = self._style(figure.unit, [figure.value])
-            start = f'<c r="{xl_rowcol_to_cell(row, FIGURE_COLUMN)}"{style}{kind}>'
+            start = (
+                f'<c r="{xl_rowcol_to_cell(row, FIGURE_COLUMN)}"{self._style(figure.unit, [figure.value])}'
+            )
             template = Template(self._addresses.formula(formula, self._name), [])
             (text,) = _written_out(template, xl_col_to_name(FIGURE_COLUMN), range(row + 1, row + 2))
-            cell = f"{start}{text}<v>{value}</v></c>"
+            cell = start + calculated(text, figure.value)
             yield f'<row r="{row + 1}">{self._text(row, 0, figure.label, "words")}{cell}</row>'
 
     def _table(self, table: Table) -> Iterator[str]:
@@ -170,47 +159,50 @@ class _WorkingSheet:
         )
         height = max(wrapped_height(column.label, COLUMN_WIDTH) for column in table.columns)
         yield f'<row r="{top}" ht="{height}" customHeight="1">{labels}</row>'
-        columns = [self._cells(table, column) for column in table.columns]
-        for row, cells in enumerate(zip(*columns, strict=True), top + 1):
-            yield f'<row r="{row}">{"".join(cells)}</row>'
-
-    def _cells(self, table: Table, column: Column) -> Iterator[str]:
-        _, top, at = self._addresses.places[column]
-        start, style = f'<c r="{xl_col_to_name(at)}', self._style(column.unit, column.value)
-        if not column.pieces and column not in self._live.formulas:
-            for row, value in enumerate(column.value, top):
-                if isinstance(value, str):
-                    yield value and self._text(row, at, value, "words")
-                else:
-                    yield f'{start}{row + 1}"{style}><v>{value}</v></c>'
-            return
-        for row, (formula, value) in enumerate(
-            zip(self._formulas(table, column), column.value, strict=True), top + 1
+        # Cut at its numbers, a row is made of texts that many rows have in common.
+        starts = [f'<c r="{xl_col_to_name(at)}' for at in range(len(table.columns))]
+        columns = map(partial(self._cells, table), table.columns, [*starts[1:], "</row>"])
+        for row, cells in enumerate(
+            zip(repeat('<row r="'), repeat(f'">{starts[0]}'), *columns, strict=False), top + 1
         ):
-            if type(value) in (float, int):
-                yield f'{start}{row}"{style}>{formula}<v>{value}</v></c>'
-            else:
-                kind, spelt = _stored(value)
-                yield f'{start}{row}"{style}{kind}>{formula}<v>{spelt}</v></c>'
+            yield str(row).join(cells)
 
-    def _formulas(self, table: Table, column: Column) -> Iterator[str]:
-        live, home = self._live, self._addresses.places[column]
-        row, letter = home.row + 1, xl_col_to_name(home.column)
+    def _cells(self, table: Table, column: Column, following: str) -> Iterator[str]:
+        """Each from after its row's number, and then `following`."""
+        live, style, values = self._live, self._style(column.unit, column.value), iter(column.value)
         pieces = [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
+        row = self._addresses.places[column].row + 1
+
+        def cell(formula: str, value: object) -> str:
+            return f'"{style}{calculated(formula, value)}{following}'
+
+        parts: list[Iterable[str]] = []
         for height, formula in pieces:
-            if isinstance(formula, WholeColumn):
-                whole = on_ranges(formula.formula, set(table.columns), lambda each: each.cells)
-                text = escape(self._addresses.formula(whole, self._name))
-                yield f'<f t="array" ref="{letter}{row}:{letter}{row + height - 1}">{text}</f>'
-                yield from repeat("", height - 1)
-                continue
-            template = self._addresses.template(formula, home, live.aliases.get(table))
-            local = self._addresses.without_sheets(template) if self._name == STEPS_SHEET else template
-            if height > 1 and _can_be_shared(local):
-                number = next(self._shared)
-                cells = f"{letter}{row}:{letter}{row + height - 1}"
-                yield f'<f t="shared" ref="{cells}" si="{number}">{escape(next(local.down(1)))}</f>'
-                yield from repeat(f'<f t="shared" si="{number}"/>', height - 1)
-            else:
-                yield from _written_out(template, letter, range(row, row + height))
+            own, rest = self._formulas(table, column, formula, range(row, row + height))
+            parts.append(map(cell, own, values))
+            if rest is not None:
+                # Typed, since TRUE equals 1.
+                alike = lru_cache(maxsize=None, typed=True)(partial(cell, rest))
+                parts.append(map(alike, islice(values, height - 1)))
             row += height
+        return chain.from_iterable(parts)
+
+    def _formulas(
+        self, table: Table, column: Column, formula: Expr, rows: range
+    ) -> tuple[Iterable[str], str | None]:
+        """The XML of each row's formula; or else of the first row's, and what all the others have."""
+        home = self._addresses.places[column]
+        letter = xl_col_to_name(home.column)
+        cells = f"{letter}{rows[0]}:{letter}{rows[-1]}"
+        if isinstance(formula, WholeColumn):
+            whole = on_ranges(formula.formula, set(table.columns), lambda each: each.cells)
+            return [
+                f'<f t="array" ref="{cells}">{escape(self._addresses.formula(whole, self._name))}</f>'
+            ], ""
+        template = self._addresses.template(formula, home, self._live.aliases.get(table))
+        local = self._addresses.without_sheets(template) if self._name == STEPS_SHEET else template
+        if len(rows) == 1 or not _can_be_shared(local):
+            return _written_out(template, letter, rows), None
+        number = next(self._shared)
+        first = f'<f t="shared" ref="{cells}" si="{number}">{escape(next(local.down(1)))}</f>'
+        return [first], f'<f t="shared" si="{number}"/>'

@@ -58,10 +58,7 @@ def _write_as_built(sheet: PlanSheet, built: AsBuilt) -> None:
     sheet.put(
         FIRST_ROW - 1, FIRST_COLUMN, "The inputs and answers as they were built", sheet.style("section")
     )
-    plain = sheet.style("plain")
     for column, (heading, values) in enumerate(built.values.items(), FIRST_COLUMN):
         sheet.set_width(column, 24)
         sheet.put(FIRST_ROW, column, heading, sheet.style("header"))
-        for row, value in enumerate(values, FIRST_ROW + 1):
-            if value not in (None, ""):
-                sheet.put(row, column, value, plain)
+        sheet.fill(FIRST_ROW + 1, column, [(value, None) for value in values])

@@ -1,6 +1,7 @@
 """The rows that people type: each system's jobs, and the plan's other tables."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any
 
 from xlsxwriter.utility import xl_range_abs
@@ -66,8 +67,7 @@ class EntryWriter:
     def _fill(self, name: str, cells: Sequence[tuple[object, Any]]) -> None:
         at = self.entry.columns.index(name)
         self.live.as_built.record(self.entry, name, [value for value, _ in cells])
-        for row, (value, style) in zip(self.entry.rows, cells, strict=True):
-            self.sheet.put(row, at, value, style)
+        self.sheet.fill(self.entry.rows[0], at, cells)
 
     def _label(self, name: str, line: Input) -> str:
         default = (
@@ -118,6 +118,8 @@ class EntryWriter:
     def _size(self, name: str, line: Input) -> None:
         numbers: list[tuple[object, Any]] = []
         units: list[tuple[object, Any]] = []
+        number_style = cache(partial(self.sheet.style, align="right"))
+        unit_style = self.sheet.style("given", align="left", indent=1)
         for row in self.rows:
             size, unit = row.values.get(name), None
             if isinstance(size, int | float) and line.unit is Unit.DAYS:
@@ -130,10 +132,8 @@ class EntryWriter:
                     else sizes.as_typed(size, whole=whole, plain=name in row.plain_bytes)
                 )
             role = "read" if name in row.from_files else "given"
-            numbers.append(
-                (size, self.sheet.style(role, WHOLE if row.counts_addresses else "General", align="right"))
-            )
-            units.append((unit, self.sheet.style("given", align="left", indent=1)))
+            numbers.append((size, number_style(role, WHOLE if row.counts_addresses else "General")))
+            units.append((unit, unit_style))
         self._heading(name, self._label(name, line), 11)
         self._heading(unit_column(name), "Its unit", 10)
         self._fill(name, numbers)
@@ -158,15 +158,15 @@ class EntryWriter:
         units = next(
             (each.value for each in self.shown.columns if each.label == "unit"), [column.unit] * entry.height
         )
-        formula, at = self._answer_formula(), entry.columns.index(name)
-        for row, value, unit in zip(entry.rows, column.value, units, strict=True):
-            if column.unit is Unit.BYTES:
-                style = sheet.style(role, sizes.size_format(value, unit), align="right")
-            elif column.unit is Unit.NONE:
-                style = sheet.style(role, align="left", text_wrap=name == "check", indent=1)
-            else:
-                style = sheet.style(role, ANSWER_FORMATS.get(column.unit, WHOLE), align="right")
-            sheet.answer(row, at, formula, value, style)
+        if column.unit is Unit.BYTES:
+            in_format = cache(partial(sheet.style, role, align="right"))
+            styles = [in_format(sizes.size_format(*each)) for each in zip(column.value, units, strict=True)]
+        elif column.unit is Unit.NONE:
+            styles = [sheet.style(role, align="left", text_wrap=name == "check", indent=1)] * entry.height
+        else:
+            styles = [sheet.style(role, ANSWER_FORMATS.get(column.unit, WHOLE), align="right")] * entry.height
+        cells = list(zip(column.value, styles, strict=True))
+        sheet.answers(entry.rows[0], entry.columns.index(name), self._answer_formula(), cells)
         if column.unit is Unit.BYTES:
             sizes.follow_size(
                 sheet,
