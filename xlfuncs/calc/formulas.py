@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from xlfuncs.calc.dates import add_months, from_serial
 from xlfuncs.calc.expression import Expr, Operand, Operation, if_, larger, node, round_half_up, smaller
-from xlfuncs.calc.spelling import Idiom, OnArrays
+from xlfuncs.calc.spelling import Idiom, OnArrays, spelt_as
 from xlfuncs.calc.table import BLANK, Cells
 
 Test = tuple[Expr, str, Operand]
@@ -135,6 +135,11 @@ def position_in_sorted(wanted: Expr, cells: Expr) -> Expr:
 
 def between(least: Operand, amount: Expr, most: Operand) -> Expr:
     return larger(least, smaller(amount, most))
+
+
+def clamped(least: Expr | int, amount: Expr, most: Expr) -> Expr:
+    """As `between`, where `least` is never over `most`. Its spelling on ranges is short."""
+    return spelt_as(in_sheet("MEDIAN", least, amount, most), between(least, amount, most))
 
 
 def item(cells: Expr, number: Expr) -> Expr:

@@ -1,16 +1,17 @@
 """Spells a formula for one row so that it works on many rows at once.
 
-MAX and MIN would collapse a range. LibreOffice works an IF out cell by cell, a hundred times as slowly as
+MAX and MEDIAN would collapse a range. LibreOffice works an IF out cell by cell, a hundred times as slowly as
 arithmetic. So they become arithmetic, in which both branches must be numbers in every row.
 """
 
 from collections.abc import Callable, Set
 
 from xlfuncs.calc.expression import Expr, Literal, Operation, node
+from xlfuncs.calc.formulas import absolute
 from xlfuncs.calc.spelling import as_spelt
 from xlfuncs.calc.table import Column
 
-_CELL_BY_CELL = {*"+-*/^<>=", "<=", ">=", "<>", "ABS", "CEILING", "FV"}
+_CELL_BY_CELL = {*"+-*/^<>=", "<=", ">=", "<>", "INT", "FV"}
 
 
 def on_ranges(formula: Expr, columns: Set[Column], range_of: Callable[[Column], Expr]) -> Expr:
@@ -29,11 +30,15 @@ def on_ranges(formula: Expr, columns: Set[Column], range_of: Callable[[Column], 
     if spelt.name == "IF":
         holds, then, otherwise = parts
         return holds * then if _is_zero(otherwise) else holds * then + (node(1) - holds) * otherwise
-    if spelt.name not in ("MAX", "MIN"):
+    if spelt.name == "MEDIAN":
+        least, amount, most = parts
+        return (absolute(amount - least) - absolute(amount - most) + (least + most)) / 2
+    if spelt.name != "MAX":
         raise TypeError(f"{spelt.name} does not work cell by cell")
-    low, high = parts if spelt.name == "MAX" else parts[::-1]
-    second = (high > low) * parts[1]
-    return second if _is_zero(parts[0]) else second + (high <= low) * parts[0]
+    first, second = parts
+    if _is_zero(first):
+        return (second > 0) * second
+    return (second > first) * second + (second <= first) * first
 
 
 def _is_zero(expr: Expr) -> bool:

@@ -1,11 +1,11 @@
 """The most that each demand holds in each window of days. A block of the rows adds up to a container."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.blocks import Block, sum_over
-from xlfuncs.calc.expression import Expr, Operand, if_, larger, round_up, smaller
-from xlfuncs.calc.formulas import added, date_part, is_number
+from xlfuncs.calc.expression import Expr, Operand, if_, larger
+from xlfuncs.calc.formulas import added, clamped, date_part, is_number, round_up_signed
 from xlfuncs.calc.spelling import spelt_as
 from xlfuncs.calc.table import Column, Matrix, Table
 from xlfuncs.calc.units import Unit
@@ -14,6 +14,7 @@ from xlfuncs.plan.forecast.kept import COUNTS_FOR_EVER, COUNTS_ON_ESTIMATE, Kept
 from xlfuncs.plan.forecast.runs import ENDLESS, Of, Runs, own
 
 _LOWEST = -1e300
+_LATE, _EARLY = "runs by its late peak", "1 + past runs purged by its early peak, or 0"
 
 
 class Case(NamedTuple):
@@ -70,7 +71,12 @@ class Grid(Kept):
             if_(self._is_later, self._runs_up_to(opening, _above), 0),
             Unit.COUNT,
         )
-        peaks = Peaks(*(runs for _, runs in self._peaks(made, self._runs.above, _above)))
+        late = self.add(
+            f"{title}: {_LATE}",
+            if_(self._is_later, self._late_peak(made, self._runs.above, _above), 0),
+            Unit.COUNT,
+        )
+        peaks = Peaks(late, self._early_peak(made, late, _above))
 
         def add(case: Case) -> Column:
             return self.running(
@@ -83,19 +89,16 @@ class Grid(Kept):
         self._earlier = {case.name: add(case) for case in cases}
 
     def _runs_up_to(self, place: Expr, of: Of) -> Expr:
-        return round_up(larger(0, place - of(self._origin)) / of(self._step)) - of(self._counted)
+        return round_up_signed((place - of(self._origin)) / of(self._step)) - of(self._counted)
 
-    def _peaks(self, opening: Expr, closing: Expr, of: Of) -> Iterator[tuple[str, Expr]]:
-        """The labels and formulas of Peaks, from the runs up to a window's ends."""
-        filling, turn = of(self._filling), of(self._turn)
-        yield (
-            "runs by its late peak",
-            larger(0, smaller(closing, turn)) + larger(0, smaller(opening, of(self._runs)) - turn),
-        )
-        early = if_(
-            closing > filling, if_(opening < of(self._renewing), larger(0, opening - filling) + 1, 0), 0
-        )
-        yield "1 + past runs purged by its early peak, or 0", early
+    def _late_peak(self, opening: Expr, closing: Expr, of: Of) -> Expr:
+        """From the runs up to a window's ends."""
+        turn = of(self._turn)
+        return clamped(0, closing, turn) + (clamped(turn, opening, of(self._runs)) - turn)
+
+    def _early_peak(self, opening: Expr, late: Expr, of: Of) -> Expr:
+        number = larger(0, opening - of(self._filling)) + 1
+        return if_(late > of(self._filling), if_(opening < of(self._renewing), number, 0), 0)
 
     def _most(self, peaks: Peaks, case: Case, first: Expr, earlier: Expr, of: Of) -> Expr:
         net = at_factor(of(self._adds_when_full), case.factor) - of(self._past_out)
@@ -133,10 +136,10 @@ class Grid(Kept):
             return self.inline(self._runs_up_to(place, own), when=on)
 
         opening, closing = runs_up_to(windows.opening), runs_up_to(windows.closing)
-        formulas = self._peaks(
-            if_(self.frees, opening, 0) if isinstance(self.frees, Column) else opening, closing, own
-        )
-        peaks = Peaks(*(add(f"{title}: {label}", runs, Unit.COUNT) for label, runs in formulas))
+        if isinstance(self.frees, Column):
+            opening = if_(self.frees, opening, 0)
+        late = add(f"{title}: {_LATE}", self._late_peak(opening, closing, own), Unit.COUNT)
+        peaks = Peaks(late, add(f"{title}: {_EARLY}", self._early_peak(opening, late, own), Unit.COUNT))
 
         def add_size(case: Case) -> Column:
             size = self._most(peaks, case, window.first, self._earlier[case.name], own)

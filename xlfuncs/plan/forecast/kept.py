@@ -5,6 +5,7 @@ from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, larger, 
 from xlfuncs.calc.formulas import (
     absolute,
     added,
+    clamped,
     first_of,
     in_sheet,
     nth_least,
@@ -219,19 +220,22 @@ class Kept(Grouped):
             "Given up by a cut or a drop on its first day", if_(is_cut, freed, 0), Unit.BYTES, idle=0
         )
 
-    def _worth(self, runs: Expr, of: Of, after: Column | None = None) -> Expr:
-        """Of so many runs, those after the first `after`, in units of the first of them."""
-        more = runs if after is None else runs - of(after)
-        amount = runs_worth(of(self._ratio), more)
-        # FV names the number only once.
-        briefly = in_sheet("FV", of(self._ratio) - 1, more if after is None else larger(0, more), -1)
-        return spelt_as(briefly, amount if after is None else if_(runs > of(after), amount, 0))
+    def _worth(self, runs: Expr, of: Of) -> Expr:
+        """Of so many runs, in units of the first. FV names their number only once."""
+        ratio = of(self._ratio)
+        return spelt_as(in_sheet("FV", ratio - 1, runs, -1), runs_worth(ratio, runs))
 
     def _change(self, runs: Expr, factor: Operand = 1, of: Of = own) -> Expr:
         """Since as_of, after so many more runs."""
+        filling, renewing = of(self._filling), of(self._renewing)
+
+        def purged(run: Column, number: Expr, is_purging: Expr) -> Expr:
+            size = of(run) * self._worth(number, of)
+            return spelt_as(size, if_(is_purging, size, 0))  # The test only saves Python time.
+
         kept = of(self._new) + of(self._adds) * self._worth(runs, of)
-        new = kept - of(self._new_out) * self._worth(runs, of, self._renewing)
-        past = of(self._past_out) * self._worth(smaller(runs, of(self._renewing)), of, self._filling)
+        new = kept - purged(self._new_out, larger(0, runs - renewing), runs > renewing)
+        past = purged(self._past_out, clamped(filling, runs, renewing) - filling, runs > filling)
         return at_factor(new, factor) - of(self._purged) - past
 
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from xlfuncs.calc.blocks import Block, Grouped
 from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, larger, node, smaller
 from xlfuncs.calc.formulas import (
-    absolute,
-    between,
+    clamped,
     date_part,
     first_of,
     greatest,
@@ -19,7 +18,7 @@ from xlfuncs.calc.formulas import (
     total_where,
 )
 from xlfuncs.calc.ranges import on_ranges
-from xlfuncs.calc.spelling import OnArrays, spelt_as
+from xlfuncs.calc.spelling import OnArrays
 from xlfuncs.calc.table import BLANK, Cells, Matrix, Table, off_the_sheet
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.plan.forecast.calendar import WEEK, Window, Windows
@@ -141,10 +140,7 @@ class Running(Grouped):
         return if_(all_of(self._day.equals(_ONE_DAY), self._size > 0), together, 0)
 
     def _highest_in(self, window: Window, of: Of = own) -> Expr:
-        peak, first, last = of(self._peak_day), window.first, window.last
-        # Exact for whole days, and on ranges shorter than MAX and MIN.
-        nearest = (absolute(peak - first) - absolute(peak - last) + (first + last)) / 2
-        day = spelt_as(nearest, between(first, peak, last))
+        day = clamped(window.first, of(self._peak_day), window.last)
         return of(self._size) * grown(of(self._growth), day - of(self._first_day))
 
     def size_in(self, window: Window) -> Expr:

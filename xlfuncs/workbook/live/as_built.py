@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from xlsxwriter.utility import xl_range_abs
 
 from xlfuncs.calc.expression import Expr, if_, node
-from xlfuncs.calc.formulas import absolute, first_of, if_error, in_sheet, item, or_zero, total
+from xlfuncs.calc.formulas import absolute, added, first_of, if_error, in_sheet, item, or_zero, total
 from xlfuncs.calc.spelling import Reference
-from xlfuncs.calc.table import BLANK, Column, Table
+from xlfuncs.calc.table import BLANK, Column, Figures, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.engine import Forecast
 from xlfuncs.workbook.entry_layout import EntrySheet
@@ -30,6 +30,9 @@ class AsBuilt:
         changed = self.inputs.given("Differs", [0] * len(self.edits))
         changed.pieces = [(1, if_error(if_(edit, 1, 0), 1)) for edit in self.edits.values()]
         self.is_edited = total(changed.cells) > 0
+        names = [changed.at(row) for row, name in enumerate(self.edits, 1) if name.endswith(": job")]
+        self.figures = Figures()
+        self.names_are_edited = self.figures.add("A job's name differs from the build's", added(*names) > 0)
         self.results = Table("Results that differ from the build's", forecast.outcomes.height)
         self.difference = self.results.assumed(
             "What differs", if_error(self._difference(forecast), "answer"), []

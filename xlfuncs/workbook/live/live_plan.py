@@ -61,6 +61,7 @@ class LivePlan:
         """This and the next two return the checks of their stage."""
         forecast, typed = self.sizing.forecast, self.sizing.forecast.typed
         self.entries, self.settings_entry = entry_sheets(typed), settings_sheet(typed)
+        self.as_built = AsBuilt(forecast, [self.settings_entry, *self.entries.values()])
         as_typed = AsTyped(typed, self.entries, self.settings_entry)
         self._can_see = checks.sees_formulas(as_typed.units.number)
         self.formulas: dict[Placed, Expr] = as_typed.formulas | (_udf_calls(self.sizing) if self.udf else {})
@@ -69,7 +70,7 @@ class LivePlan:
         headings = [checks.of_headings(self.settings_entry)]
         of_rows = list(checks.of_settings(self.settings_entry, self.setting_checks))
         for table, sheet in self.entries.items():
-            self.row_checks[table] = RowChecks(forecast, table, sheet)
+            self.row_checks[table] = RowChecks(forecast, table, sheet, self.as_built.names_are_edited)
             headings.append(
                 checks.of_headings(sheet, table.system.file_columns if isinstance(table, JobTable) else ())
             )
@@ -99,8 +100,12 @@ class LivePlan:
             for sizes, steps in zip(forecast.sizes.values(), step_tables, strict=True)
             for table in (sizes.table, steps)
         }
-        self.as_built = AsBuilt(forecast, [self.settings_entry, *self.entries.values()])
-        self.blocks[STEPS_SHEET] += [*step_tables, self.as_built.inputs, self.as_built.results]
+        self.blocks[STEPS_SHEET] += [
+            *step_tables,
+            self.as_built.inputs,
+            self.as_built.figures,
+            self.as_built.results,
+        ]
         of_jobs: list[Table | Figures] = [
             forecast.typed.figures,
             horizon.months,

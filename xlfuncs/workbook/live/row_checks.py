@@ -15,6 +15,7 @@ from xlfuncs.calc.formulas import (
     is_number,
     joined,
     length,
+    only_if,
     position,
     remainder,
     total,
@@ -86,7 +87,9 @@ def _first_broken(rules: Sequence[Rule]) -> Expr:
 
 
 class RowChecks(Table):
-    def __init__(self, forecast: Forecast, table: InputTable, sheet: EntrySheet) -> None:
+    def __init__(
+        self, forecast: Forecast, table: InputTable, sheet: EntrySheet, names_are_edited: Expr
+    ) -> None:
         super().__init__(f"{sheet.name}: checks of each row", table.height)
         self._typed, self._table, self._sheet = forecast.typed, table, sheet
         self.live, filled = table.filled, len(table.rows)
@@ -100,7 +103,7 @@ class RowChecks(Table):
             where = f"the {about.sheet} sheet" if about.sheet else "a sheet of jobs"
             rules.append(Rule(table.kind.key[0], table.owner.equals(NO_ROW), f"must be listed on {where}"))
         if isinstance(table, JobTable):
-            rules += self._job_rules(table)
+            rules += self._job_rules(table, names_are_edited)
         elif table.kind is CAPACITY:
             rules += self._container_rules()
         rules += table.kind.rules(table)
@@ -124,7 +127,7 @@ class RowChecks(Table):
         self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
         self.verdict = self.add("check", _verdict(self))
 
-    def _job_rules(self, table: JobTable) -> list[Rule]:
+    def _job_rules(self, table: JobTable, names_are_edited: Expr) -> list[Rule]:
         system = typed_cell(table, self._sheet, "system")
         rules = [
             Rule(
@@ -147,10 +150,9 @@ class RowChecks(Table):
             position(table.keys, table.keys.cells) < self.number,
             *(is_number(position(table.keys, other.keys.cells)) for other in earlier),
         ]
-        return [
-            *rules,
-            Rule("job", any_of(*twice), "must have a name that no other job has"),
-        ]
+        # The search is a pass over all jobs for each, and a build leaves no name twice.
+        is_twice = only_if(names_are_edited, any_of(*twice))
+        return [*rules, Rule("job", is_twice, "must have a name that no other job has")]
 
     def _container_rules(self) -> list[Rule]:
         typed = self._typed
