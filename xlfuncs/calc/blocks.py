@@ -10,16 +10,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Literal, Operand, if_
-from xlfuncs.calc.formulas import (
-    added,
-    count_where,
-    in_sheet,
-    is_number,
-    position_in_sorted,
-    total,
-    total_where,
-)
+from xlfuncs.calc.expression import Expr, Literal, Operand, if_, is_number
+from xlfuncs.calc.formulas import added, count_where, in_sheet, position_in_sorted, total, total_where
 from xlfuncs.calc.row_code import RowCode
 from xlfuncs.calc.spelling import Idiom, OnArrays
 from xlfuncs.calc.table import BLANK, Cells, Column, Matrix, Table

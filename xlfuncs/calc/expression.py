@@ -95,6 +95,14 @@ def any_of(*conditions: Expr) -> Expr:
     return Operation("OR", lambda *held: any(held), *conditions)
 
 
+def is_number(value: Expr) -> Expr:
+    return Operation("ISNUMBER", lambda held: type(held) in (int, float), value)
+
+
+def item(cells: Expr, number: Expr) -> Expr:
+    return Operation("INDEX", lambda values, place: values[int(place) - 1], cells, number)
+
+
 def logarithm(amount: Expr) -> Expr:
     return Operation("LN", lambda value: math.log(value) if value > 0 else math.nan, amount)
 

@@ -37,10 +37,6 @@ def if_error(value: Expr, otherwise: Operand) -> Expr:
     return Operation("IFERROR", lambda held, _: held, value, otherwise)
 
 
-def is_number(value: Expr) -> Expr:
-    return Operation("ISNUMBER", lambda held: type(held) in (int, float), value)
-
-
 def or_else(cell: Expr, default: Operand) -> Expr:
     return if_(cell.equals(BLANK), default, cell)
 
@@ -140,10 +136,6 @@ def between(least: Operand, amount: Expr, most: Operand) -> Expr:
 def clamped(least: Expr | int, amount: Expr, most: Expr) -> Expr:
     """As `between`, where `least` is never over `most`. Its spelling on ranges is short."""
     return spelt_as(in_sheet("MEDIAN", least, amount, most), between(least, amount, most))
-
-
-def item(cells: Expr, number: Expr) -> Expr:
-    return Operation("INDEX", lambda values, place: values[int(place) - 1], cells, number)
 
 
 def count_where(*tests: Test) -> Expr:

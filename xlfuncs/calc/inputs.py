@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -33,6 +34,7 @@ def is_blank(value: object) -> bool:
     return not value or (not value[0].isalnum() and not visible(value).strip())
 
 
+@lru_cache(maxsize=4096)
 def normalised(word: str) -> str:
     """A word without its case, spacing and punctuation: "Using Bytes" is using_bytes."""
     return re.sub(r"[\s_.:-]", "", unicodedata.normalize("NFKC", visible(word))).casefold()

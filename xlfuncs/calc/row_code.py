@@ -9,7 +9,18 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import Any, cast
 
-from xlfuncs.calc.expression import Expr, Literal, Operation, all_of, any_of, larger, round_up, smaller
+from xlfuncs.calc.expression import (
+    Expr,
+    Literal,
+    Operation,
+    all_of,
+    any_of,
+    is_number,
+    item,
+    larger,
+    round_up,
+    smaller,
+)
 
 
 class Code(str):
@@ -46,6 +57,7 @@ _WITH_TWO_OPERANDS = {
     _meaning(_ROUND_UP): "{b} if ({b} := ({a} := {0}) + 0.499 + 2.0**52 - 2.0**52) >= {a} "
     "and {a} < 1e11 else round_up({a}, {1})",
 }
+_LOOKING = {_meaning(item(_X, _X)): "{0}[int({1}) - 1]", _meaning(is_number(_X)): "type({0}) in (float, int)"}
 _LOGIC = {_meaning(all_of(_X)): " and ", _meaning(any_of(_X)): " or "}
 
 
@@ -92,6 +104,8 @@ class RowCode:
             return template.format(*codes)
         if len(codes) == 2 and (template := template or _WITH_TWO_OPERANDS.get(meaning)):
             return template.format(*codes, a=self.variable(), b=self.variable())
+        if meaning in _LOOKING:
+            return _LOOKING[meaning].format(*codes)
         if meaning in _LOGIC:
             return f"True if {_LOGIC[meaning].join(codes)} else False"
         return f"{self._constant(operation.apply)}({', '.join(codes)})"

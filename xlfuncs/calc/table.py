@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Literal, Operand, Operation, Value, if_, node
+from xlfuncs.calc.expression import Expr, Literal, Operand, Operation, Value, if_, item, node
 from xlfuncs.calc.model import Line
 from xlfuncs.calc.spelling import Inline, WholeColumn
 from xlfuncs.calc.units import Unit
@@ -97,7 +97,7 @@ class Column(Placed):
         """The cell in the row of that number, counted from 1."""
         if isinstance(number, int):
             return Area([self], self.value[number - 1], number - 1, 0, 1)
-        return Operation("INDEX", lambda values, row: values[int(row) - 1], self.cells, number)
+        return item(self.cells, number)
 
     def in_blocks(self, size: int) -> Area:
         """For each row of a shorter table, its block of rows here."""

@@ -1,6 +1,7 @@
 """The `xlfuncs` command. Each subcommand's module has `add_arguments` and `run`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -41,6 +42,7 @@ _COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     # A forecast makes many small objects, and collecting them at Python's usual pace doubles its time.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # Nor need they be collected at the end.
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # It was closed before we started.
             setattr(sys, name, io.StringIO())

@@ -258,9 +258,10 @@ def _swallowed_row(row: Row, separator: str) -> str:
 def _split_number(row: Row, number_columns: dict[int, Number]) -> str:
     """An unquoted 1,050 shows by its leading zero. Before a column of codes, only 000 is sure."""
     for at in number_columns:
-        left, right = str(row.cell(at)), str(row.cell(at + 1))
-        if right.startswith("0" if at + 1 in number_columns else "000") and _may_be_one_number(left, right):
-            return f"{left},{right}"
+        right = str(row.cell(at + 1))
+        is_padded = len(right) > 2 and right.startswith("0" if at + 1 in number_columns else "000")
+        if is_padded and _may_be_one_number(row.cell(at), right):
+            return f"{row.cell(at)},{right}"
     return ""
 
 

@@ -4,8 +4,8 @@ from datetime import date
 
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, rounded
-from xlfuncs.calc.formulas import absolute, count_where, is_number, joined, or_zero
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number, rounded
+from xlfuncs.calc.formulas import absolute, count_where, joined, or_zero
 from xlfuncs.calc.table import BLANK, Column
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.rules import setting_place

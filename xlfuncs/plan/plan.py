@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from xlfuncs.calc.dates import Date
-from xlfuncs.calc.expression import Value, all_of, any_of, if_
-from xlfuncs.calc.formulas import absolute, count_where, is_number, only_if, or_zero
+from xlfuncs.calc.expression import Value, all_of, any_of, if_, is_number
+from xlfuncs.calc.formulas import absolute, count_where, only_if, or_zero
 from xlfuncs.calc.inputs import Choice, Flag, Input, Number, Whole, normalised
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.text_inputs import Name, Note

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from xlfuncs.calc.dates import from_serial
@@ -219,16 +220,28 @@ def cost_centres(forecast: Forecast) -> tuple[CentreSpend, ...]:
     return tuple(sorted(found, key=lambda each: -each.spend))
 
 
-def cases(forecast: Forecast) -> dict[str, SizedCase]:
-    found = {}
-    for name, totals in forecast.budget.cases.items():
-        search = forecast.first_excess(name)
+class Cases(Mapping[str, SizedCase]):
+    """Each is worked out when it is asked for, since the search for its day takes time."""
+
+    def __init__(self, forecast: Forecast) -> None:
+        self._totals, self._first_excess = forecast.budget.cases, cache(forecast.first_excess)
+
+    def __getitem__(self, name: str) -> SizedCase:
+        totals, search = self._totals[name], self._first_excess(name)
         days = [
             pair for pair in zip(search.day.value, search.is_exact.value, strict=True) if pair[0] != BLANK
         ]
         day, is_exact = min(days, key=lambda pair: (pair[0], not pair[1]), default=(BLANK, None))
-        found[name] = SizedCase(totals.cost.value, totals.is_floor.value, _known(day, from_serial), is_exact)
-    return found
+        return SizedCase(totals.cost.value, totals.is_floor.value, _known(day, from_serial), is_exact)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._totals)
+
+    def __len__(self) -> int:
+        return len(self._totals)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 def settings(plan: Plan) -> dict[str, object]:

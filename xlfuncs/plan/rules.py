@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import all_of, if_, node
-from xlfuncs.calc.formulas import is_number, months_after, nth_least_where, only_if
+from xlfuncs.calc.expression import all_of, if_, is_number, node
+from xlfuncs.calc.formulas import months_after, nth_least_where, only_if
 from xlfuncs.calc.table import BLANK, Placed
 from xlfuncs.calc.units import Unit
 from xlfuncs.errors import quoted

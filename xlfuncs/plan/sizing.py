@@ -44,7 +44,7 @@ def size_with_systems(plan: Plan, systems: Sequence[System]) -> Sizing:
     forecast = Forecast(typed)
     budget, fitted = forecast.budget, fits(plan)
     jobs, containers = records.sized_jobs(forecast), tuple(records.sized_containers(forecast, fitted))
-    orders, cases = records.orders(forecast), records.cases(forecast)
+    orders, cases = records.orders(forecast), records.Cases(forecast)
     pools = tuple(records.pools(forecast))
     return Sizing(
         jobs,

@@ -5,10 +5,12 @@ into the file that it has written. A formula in braces is an array formula of it
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import BytesIO
 from itertools import chain, count, islice, repeat
+from typing import IO
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -52,16 +54,34 @@ def with_working_rows(
             with target.open(part, "w") as written:
                 if names.get(part) in live.blocks:
                     sheet = _WorkingSheet(names[part], live, addresses, strings, source.read(part).decode())
-                    written.writelines(text.encode() for text in sheet.xml(progress))
+                    _write_meanwhile(written, sheet.xml(progress))
                 else:
                     written.write(strings.xml().encode() if part == _STRINGS else source.read(part))
     return content.getvalue()
+
+
+def _write_meanwhile(part: IO[bytes], texts: Iterable[str]) -> None:
+    """One text is compressed while the next is made."""
+    with ThreadPoolExecutor(1) as compressor:
+        last = compressor.submit(part.write, b"")
+        for text in texts:
+            last.result()
+            last = compressor.submit(part.write, text.encode())
+        last.result()
 
 
 def _holds(unit: Unit, values: Iterable[object]) -> str:
     """Words stand to the left and numbers to the right, each below its heading."""
     filled = (value for value in values if value != BLANK)
     return "words" if unit is Unit.NONE and isinstance(next(filled, BLANK), str) else "numbers"
+
+
+def _each(cell: Callable[[object], str], values: list[object]) -> Iterator[str]:
+    """Spells each value once, unless TRUE would pass for 1."""
+    types = set(map(type, values))
+    if bool in types and not types.isdisjoint((int, float)):
+        return map(cell, values)
+    return map({value: cell(value) for value in set(values)}.__getitem__, values)
 
 
 def _is_array(text: str) -> bool:
@@ -169,22 +189,20 @@ class _WorkingSheet:
 
     def _cells(self, table: Table, column: Column, following: str) -> Iterator[str]:
         """Each from after its row's number, and then `following`."""
-        live, style, values = self._live, self._style(column.unit, column.value), iter(column.value)
+        live, style = self._live, self._style(column.unit, column.value)
         pieces = [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
-        row = self._addresses.places[column].row + 1
+        top, start = self._addresses.places[column].row + 1, 0
 
         def cell(formula: str, value: object) -> str:
             return f'"{style}{calculated(formula, value)}{following}'
 
         parts: list[Iterable[str]] = []
         for height, formula in pieces:
-            own, rest = self._formulas(table, column, formula, range(row, row + height))
-            parts.append(map(cell, own, values))
+            own, rest = self._formulas(table, column, formula, range(top + start, top + start + height))
+            parts.append(map(cell, own, islice(column.value, start, None)))
             if rest is not None:
-                # Typed, since TRUE equals 1.
-                alike = lru_cache(maxsize=None, typed=True)(partial(cell, rest))
-                parts.append(map(alike, islice(values, height - 1)))
-            row += height
+                parts.append(_each(partial(cell, rest), column.value[start + 1 : start + height]))
+            start += height
         return chain.from_iterable(parts)
 
     def _formulas(

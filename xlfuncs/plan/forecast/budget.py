@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, larger, rounded, smaller
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, item, larger, rounded, smaller
 from xlfuncs.calc.formulas import (
     added,
     count,
     count_where,
     greatest,
-    item,
     least,
     name_key,
     only_if,

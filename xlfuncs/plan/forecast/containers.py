@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, larger, node, rounded, smaller
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number, larger, node, rounded, smaller
 from xlfuncs.calc.formulas import (
     added,
     count_where,
     date_part,
     first_of,
-    is_number,
     nth_least_where,
     only_if,
     or_else,

@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import cast
 
 from xlfuncs.calc.evaluation import Evaluation
-from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, node, round_up
-from xlfuncs.calc.formulas import added, first_of, is_number
+from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, is_number, node, round_up
+from xlfuncs.calc.formulas import added, first_of
 from xlfuncs.calc.model import Line, Step, lines_behind
 from xlfuncs.calc.spelling import substituted
 from xlfuncs.calc.table import Column, Table

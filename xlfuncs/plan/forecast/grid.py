@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.blocks import Block, sum_over
-from xlfuncs.calc.expression import Expr, Operand, if_, larger
-from xlfuncs.calc.formulas import added, clamped, date_part, is_number, round_up_signed
+from xlfuncs.calc.expression import Expr, Operand, if_, is_number, larger
+from xlfuncs.calc.formulas import added, clamped, date_part, round_up_signed
 from xlfuncs.calc.spelling import spelt_as
 from xlfuncs.calc.table import Column, Matrix, Table
 from xlfuncs.calc.units import Unit

@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, larger, rounded, smaller
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number, item, larger, rounded, smaller
 from xlfuncs.calc.formulas import (
     count_where,
     first_over,
     greatest,
-    is_number,
-    item,
     nth_least_where,
     only_if,
     or_zero,

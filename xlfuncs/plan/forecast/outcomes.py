@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.blocks import sum_over
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, larger, lookup, rounded
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number, item, larger, lookup, rounded
 from xlfuncs.calc.formulas import (
     added,
     count_where,
     first_of,
     greatest,
-    is_number,
-    item,
     least,
     only_if,
     or_zero,

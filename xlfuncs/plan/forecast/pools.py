@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from xlfuncs.calc.blocks import Block, greatest_over
-from xlfuncs.calc.expression import Expr, all_of, if_, larger, node, round_up, smaller
+from xlfuncs.calc.expression import Expr, all_of, if_, is_number, item, larger, node, round_up, smaller
 from xlfuncs.calc.formulas import (
     added,
     between,
@@ -12,8 +12,6 @@ from xlfuncs.calc.formulas import (
     first_of,
     first_over,
     greatest,
-    is_number,
-    item,
     joined,
     only_if,
     position,

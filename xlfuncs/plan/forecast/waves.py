@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.blocks import Block, Grouped
-from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, larger, node, smaller
+from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, is_number, larger, node, smaller
 from xlfuncs.calc.formulas import (
     clamped,
     date_part,
     first_of,
     greatest,
     in_sheet,
-    is_number,
     nth_least,
     remainder,
     total_where,

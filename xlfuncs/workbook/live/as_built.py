@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from xlsxwriter.utility import xl_range_abs
 
-from xlfuncs.calc.expression import Expr, if_, node
-from xlfuncs.calc.formulas import absolute, added, first_of, if_error, in_sheet, item, or_zero, total
+from xlfuncs.calc.expression import Expr, if_, item, node
+from xlfuncs.calc.formulas import absolute, added, first_of, if_error, in_sheet, or_zero, total
 from xlfuncs.calc.spelling import Reference
 from xlfuncs.calc.table import BLANK, Column, Figures, Table
 from xlfuncs.calc.units import Unit

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-from xlfuncs.calc.expression import Expr, Operand, Value, all_of, any_of, if_, node, rounded
+from xlfuncs.calc.expression import Expr, Operand, Value, all_of, any_of, if_, is_number, item, node, rounded
 from xlfuncs.calc.formulas import (
     absolute,
     first_of,
     if_error,
     in_sheet,
-    is_number,
-    item,
     joined,
     only_if,
     or_else,

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xlfuncs.calc.dates import add_months, from_serial
-from xlfuncs.calc.expression import Expr, Value, if_, larger, node, round_up, smaller
+from xlfuncs.calc.expression import Expr, Value, if_, is_number, larger, node, round_up, smaller
 from xlfuncs.calc.formulas import (
     between,
     first_of,
     first_where,
     greatest,
     greatest_where,
-    is_number,
     joined,
     name_key,
     only_if,

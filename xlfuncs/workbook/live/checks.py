@@ -6,19 +6,8 @@ inputs, the copies of its answers wait for the working, and the Summary waits fo
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from xlfuncs.calc.expression import Expr, Operand, Value, any_of, if_, node
-from xlfuncs.calc.formulas import (
-    added,
-    first_of,
-    first_true,
-    greatest,
-    if_error,
-    in_sheet,
-    is_number,
-    item,
-    joined,
-    position,
-)
+from xlfuncs.calc.expression import Expr, Operand, Value, any_of, if_, is_number, item, node
+from xlfuncs.calc.formulas import added, first_of, first_true, greatest, if_error, in_sheet, joined, position
 from xlfuncs.calc.inputs import Input
 from xlfuncs.calc.model import Constant
 from xlfuncs.calc.spelling import substituted

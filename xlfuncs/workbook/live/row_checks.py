@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from xlfuncs.calc.dates import Date
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number
 from xlfuncs.calc.formulas import (
     added,
     first_of,
     if_error,
     in_sheet,
-    is_number,
     joined,
     length,
     only_if,

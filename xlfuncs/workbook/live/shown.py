@@ -1,7 +1,7 @@
 """The answers that the input sheets show beside their rows, under the same headings."""
 
-from xlfuncs.calc.expression import Expr, if_
-from xlfuncs.calc.formulas import is_number, joined, only_if
+from xlfuncs.calc.expression import Expr, if_, is_number
+from xlfuncs.calc.formulas import joined, only_if
 from xlfuncs.calc.table import BLANK, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import month_text

@@ -1,12 +1,11 @@
 """What the Summary lists of the spend: by quarter and by cost centre."""
 
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, rounded
+from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number, rounded
 from xlfuncs.calc.formulas import (
     count,
     count_where,
     date_part,
     greatest,
-    is_number,
     joined,
     least,
     only_if,

@@ -1,12 +1,11 @@
 """What the Summary lists: the containers, most urgent first."""
 
 from xlfuncs.calc.blocks import key_of_greatest_total
-from xlfuncs.calc.expression import Expr, all_of, if_, larger
+from xlfuncs.calc.expression import Expr, all_of, if_, is_number, larger
 from xlfuncs.calc.formulas import (
     absolute,
     count_where,
     first_of,
-    is_number,
     joined,
     nth_least_where,
     number_text,

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
-from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_
+from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, is_number
 from xlfuncs.calc.formulas import (
     chosen,
     count,
     count_where,
     first_of,
-    is_number,
     joined,
     nth_least,
     only_if,

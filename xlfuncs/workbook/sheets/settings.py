@@ -1,6 +1,7 @@
 """The settings that hold for the whole plan. The working finds each by its name."""
 
-from xlfuncs.calc.formulas import if_error, item, position
+from xlfuncs.calc.expression import item
+from xlfuncs.calc.formulas import if_error, position
 from xlfuncs.calc.spelling import Reference
 from xlfuncs.joblist.plan_table import SETTINGS
 from xlfuncs.workbook.entry_layout import HEADER_ROW

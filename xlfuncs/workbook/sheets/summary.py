@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, rounded
-from xlfuncs.calc.formulas import added, count_where, first_of, is_number, joined, only_if, or_else
+from xlfuncs.calc.expression import Expr, Operand, all_of, any_of, if_, is_number, rounded
+from xlfuncs.calc.formulas import added, count_where, first_of, joined, only_if, or_else
 from xlfuncs.calc.table import BLANK, Column, Figure
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import counted, date_text, month_text
