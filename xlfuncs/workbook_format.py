@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable
+from zipfile import ZipFile
 
 FORMAT = 3
 FORMAT_PROPERTY = "xlfuncs format"
@@ -29,6 +30,7 @@ CAPACITY_ANSWERS = (
     ["usable", "peak", "per_day", "cost", "unit", "exact_day", "row"],
 )
 SHEETS_PROPERTY = "xlfuncs sheets"
+SEAL_PROPERTY, UNSEALED = "xlfuncs parts", "(not yet sealed)"
 CONTAINER_NAMES, INPUT_NAME = "container_names", "_input."
 """A defined name of ours, and how the others start."""
 CHECK_FAILED = "CHECK FAILED. "
@@ -56,6 +58,12 @@ def fingerprint(typed_cells: Iterable[object]) -> str:
     """A digest of a sheet's text and numbers in reading order, which saving it again does not change."""
     words = (f"{cell:.12g}" if isinstance(cell, int | float) else str(cell) for cell in typed_cells)
     return f"crc {zlib.crc32(''.join(''.join(words).split()).encode(errors='replace')):08x}"
+
+
+def seal_of(package: ZipFile) -> str:
+    """A digest of all but a workbook's properties. Any edit changes it, and so does saving it again."""
+    parts = sorted((each.filename, each.CRC) for each in package.infolist())
+    return fingerprint(each for part in parts if not part[0].startswith("docProps/") for each in part)
 
 
 def formulas_property(sheet: str) -> str:

@@ -18,7 +18,9 @@ def changes(old, new):
     found = []
     for name in (name for name in names if texts[0].get(name) != texts[1].get(name)):
         lines = [
-            re.sub(r"<v>[^<]*</v>", "", each.get(name, "")).replace("><", ">\n<").splitlines()
+            re.sub(r'<v>[^<]*</v>|"xlfuncs parts"><vt:lpwstr>[^<]*', "", each.get(name, ""))
+            .replace("><", ">\n<")
+            .splitlines()
             for each in texts
         ]
         first = next((at for at, pair in enumerate(zip(*lines, strict=False)) if len(set(pair)) > 1), 0)

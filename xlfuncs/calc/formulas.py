@@ -75,7 +75,11 @@ def round_up_alike(amount: Expr) -> Expr:
 
 
 def _signed_ceiling(amount: float) -> float:
-    return amount + 0.0 if not amount % 1 and abs(amount) < 1e15 else -(-float(f"{amount:.15g}") // 1.0) + 0.0
+    if (fraction := amount % 1) > abs(
+        amount
+    ) * 1e-14:  # Only a hair above a whole number needs the slow step.
+        return -(-amount // 1.0) + 0.0
+    return amount + 0.0 if not fraction and abs(amount) < 1e15 else -(-float(f"{amount:.15g}") // 1.0) + 0.0
 
 
 def chosen(number: Expr, *values: Operand) -> Expr:

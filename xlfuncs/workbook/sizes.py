@@ -1,7 +1,7 @@
 """Sizes as people say them: typed as a number and a unit, and shown in a unit that suits them."""
 
 import math
-from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from xlfuncs.calc.units import BINARY_SIZES, DECIMAL_SIZES, Unit
@@ -14,26 +14,25 @@ _SMALL_BYTES = '#,##0" B";-#,##0" B";0'
 # LibreOffice drops the minus sign from a format that has conditions.
 _NEGATIVE_BYTES = '#,##0.00,,," GB"'
 _NEGATIVE_BELOW = -(10**8)
+_LARGEST_FIRST = sorted((DECIMAL_SIZES | BINARY_SIZES).items(), key=lambda unit: -unit[1])
+_DIGITS = range(1, 16)
 
 
-@lru_cache(maxsize=4096)
 def as_typed(size: float, *, whole: bool, plain: bool) -> tuple[float, str]:
     """The shortest number and unit that give the size back exactly. A `plain` small size stays in bytes."""
-    units = [
-        (name, scale) for name, scale in (DECIMAL_SIZES | BINARY_SIZES).items() if 1 < scale <= abs(size)
-    ]
     if not size or (plain and abs(size) < FEW_BYTES):
         return size, "B"
-    spellings = []
-    for name, scale in sorted(units, key=lambda unit: -unit[1]) or [("KB", DECIMAL_SIZES["KB"])]:
-        for digits in range(1, 16):
+    units = [unit for unit in _LARGEST_FIRST if 1 < unit[1] <= abs(size)] or [("KB", DECIMAL_SIZES["KB"])]
+    # Many digits in a binary unit are an accident, and in a small unit hard to read.
+    usual = [(name, scale) for name, scale in units if abs(size) < 10_000 * scale]
+    decimal = [unit for unit in usual if unit[0] in DECIMAL_SIZES]
+    tries = [(digits, usual if digits <= 4 else decimal) for digits in _DIGITS]
+    for digits, choices in (*tries, *zip(_DIGITS, repeat(units))):
+        for name, scale in choices:
             number = float(f"{size / scale:.{digits}g}")
             if (math.ceil(round(number * scale, 2)) if whole else number * scale) == size:
-                # Many digits in a binary unit are an accident, and in a small unit hard to read.
-                odd = abs(number) >= 10_000 or (name in BINARY_SIZES and digits > 4)
-                spellings.append((odd, digits, number, name))
-                break
-    return min(spellings, key=lambda spelling: spelling[:2])[2:] if spellings else (size, "B")
+                return number, name
+    return size, "B"
 
 
 def size_format(value: object, unit: str) -> str:

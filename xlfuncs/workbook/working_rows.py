@@ -5,12 +5,10 @@ into the file that it has written. A formula in braces is an array formula of it
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from functools import partial
 from io import BytesIO
 from itertools import chain, count, islice, repeat
-from typing import IO
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -27,47 +25,39 @@ from xlfuncs.workbook.cell_xml import calculated, escaped
 from xlfuncs.workbook.live.live_plan import LivePlan
 from xlfuncs.workbook.sheet import wrapped_height
 from xlfuncs.workbook.sheets.working import COLUMN_WIDTH, FIGURE_COLUMN, STYLE_ROW, STYLES
-from xlfuncs.workbook_format import STEPS_SHEET
+from xlfuncs.workbook_format import STEPS_SHEET, UNSEALED, seal_of
 
 _QUICK_COMPRESSION = 3
 _ROWS_AT_ONCE = 200
 _LONGEST_SHARED = 7000  # Defined names lengthen a formula, and Excel takes 8,192 characters.
-_STRINGS = "xl/sharedStrings.xml"
+_STRINGS, _PROPERTIES = "xl/sharedStrings.xml", "docProps/custom.xml"
 _FIXED_CELL = re.compile(r"\$[A-Z]+\$\d")
 
 
 def with_working_rows(
     package: bytes, live: LivePlan, addresses: Addresses, sheets: Iterable[str], progress: Progress
 ) -> bytes:
-    """`sheets` are the names of all, in order."""
-    if not live.is_live:
-        return package
+    """`sheets` are the names of all, in order. The file is sealed, since all of its parts are now known."""
     names = {f"xl/worksheets/sheet{number}.xml": name for number, name in enumerate(sheets, 1)}
     content = BytesIO()
     with (
         ZipFile(BytesIO(package)) as source,
         ZipFile(content, "w", ZIP_DEFLATED, compresslevel=_QUICK_COMPRESSION) as target,
     ):
+        texts: Iterable[bytes]
         strings = _SharedStrings(source.read(_STRINGS).decode())
-        # The texts go last, when the sheets have added theirs.
-        for part in sorted(source.namelist(), key=_STRINGS.__eq__):
+        # The texts follow the sheets, which add theirs.
+        for part in sorted(source.namelist(), key=lambda part: (part == _PROPERTIES, part == _STRINGS)):
+            if live.is_live and names.get(part) in live.blocks:
+                sheet = _WorkingSheet(names[part], live, addresses, strings, source.read(part).decode())
+                texts = (text.encode() for text in sheet.xml(progress))
+            elif part == _PROPERTIES:
+                texts = [source.read(part).replace(UNSEALED.encode(), seal_of(target).encode())]
+            else:
+                texts = [strings.xml().encode() if part == _STRINGS else source.read(part)]
             with target.open(part, "w") as written:
-                if names.get(part) in live.blocks:
-                    sheet = _WorkingSheet(names[part], live, addresses, strings, source.read(part).decode())
-                    _write_meanwhile(written, sheet.xml(progress))
-                else:
-                    written.write(strings.xml().encode() if part == _STRINGS else source.read(part))
+                written.writelines(texts)
     return content.getvalue()
-
-
-def _write_meanwhile(part: IO[bytes], texts: Iterable[str]) -> None:
-    """One text is compressed while the next is made."""
-    with ThreadPoolExecutor(1) as compressor:
-        last = compressor.submit(part.write, b"")
-        for text in texts:
-            last.result()
-            last = compressor.submit(part.write, text.encode())
-        last.result()
 
 
 def _holds(unit: Unit, values: Iterable[object]) -> str:
@@ -76,12 +66,14 @@ def _holds(unit: Unit, values: Iterable[object]) -> str:
     return "words" if unit is Unit.NONE and isinstance(next(filled, BLANK), str) else "numbers"
 
 
-def _each(cell: Callable[[object], str], values: list[object]) -> Iterator[str]:
-    """Spells each value once, unless TRUE would pass for 1."""
+def _alike(start: str, formula: str, values: list[object], end: str) -> Iterator[str]:
+    """Cells that differ only in their values. Each is spelt once, unless TRUE would pass for 1."""
     types = set(map(type, values))
     if bool in types and not types.isdisjoint((int, float)):
-        return map(cell, values)
-    return map({value: cell(value) for value in set(values)}.__getitem__, values)
+        return (f"{start}{calculated(formula, value)}{end}" for value in values)
+    return map(
+        {value: f"{start}{calculated(formula, value)}{end}" for value in set(values)}.__getitem__, values
+    )
 
 
 def _is_array(text: str) -> bool:
@@ -189,20 +181,18 @@ class _WorkingSheet:
 
     def _cells(self, table: Table, column: Column, following: str) -> Iterator[str]:
         """Each from after its row's number, and then `following`."""
-        live, style = self._live, self._style(column.unit, column.value)
+        live, start = self._live, f'"{self._style(column.unit, column.value)}'
         pieces = [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
-        top, start = self._addresses.places[column].row + 1, 0
-
-        def cell(formula: str, value: object) -> str:
-            return f'"{style}{calculated(formula, value)}{following}'
+        top, done = self._addresses.places[column].row + 1, 0
 
         parts: list[Iterable[str]] = []
         for height, formula in pieces:
-            own, rest = self._formulas(table, column, formula, range(top + start, top + start + height))
-            parts.append(map(cell, own, islice(column.value, start, None)))
+            own, rest = self._formulas(table, column, formula, range(top + done, top + done + height))
+            values = column.value[done : done + height]
+            parts.append(start + each + following for each in map(calculated, own, values))
             if rest is not None:
-                parts.append(_each(partial(cell, rest), column.value[start + 1 : start + height]))
-            start += height
+                parts.append(_alike(start, rest, values[1:], following))
+            done += height
         return chain.from_iterable(parts)
 
     def _formulas(

@@ -42,7 +42,9 @@ from xlfuncs.workbook_format import (
     HISTORY_SHEET,
     METHOD_SHEET,
     OPTIONS_SHEET,
+    SEAL_PROPERTY,
     SHEETS_PROPERTY,
+    UNSEALED,
     WITHOUT_INPUTS,
     WORKING_SHEETS,
     WRITTEN_WORKING,
@@ -132,6 +134,7 @@ def write_sheets(
             _record(book, sheet, has_inputs=name in entries or name in ("Settings", HISTORY_SHEET))
             sheet.fit_rows()
         book.set_custom_property(FORMAT_PROPERTY, FORMAT)
+        book.set_custom_property(SEAL_PROPERTY, UNSEALED)
         book.set_custom_property(SHEETS_PROPERTY, len(titles))
         for address, name in addresses.names.items():
             book.define_name(name, f"={address}")

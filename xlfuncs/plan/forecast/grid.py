@@ -133,9 +133,11 @@ class Grid(Kept):
             if is_for_all:  # INDEX takes no range of calendars.
                 cells = enumerate((each.at(row) for each in places.columns), EVEN_FLOW)
                 place = spelt_as(added(*(self._calendar.equals(kind) * cell for kind, cell in cells)), place)
-            return self.inline(self._runs_up_to(place, own), when=on)
+            return self._runs_up_to(place, own)
 
         opening, closing = runs_up_to(windows.opening), runs_up_to(windows.closing)
+        # Only a job that purges can peak before the end. The test saves Python time.
+        opening = self.inline(spelt_as(opening, if_(self._filling < self._runs, opening, 0)), when=on)
         if isinstance(self.frees, Column):
             opening = if_(self.frees, opening, 0)
         late = add(f"{title}: {_LATE}", self._late_peak(opening, closing, own), Unit.COUNT)

@@ -44,6 +44,11 @@ def is_plain(link: Link) -> bool:
     return link.kind in _PLAIN_PARTS
 
 
+def own_properties(book: Book) -> list[Element]:
+    """Such as a sensitivity label."""
+    return [each for name, each in book.properties.items() if not name.startswith("xlfuncs ")]
+
+
 class Additions:
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -107,8 +112,7 @@ class Additions:
 
     @cached_property
     def properties(self) -> list[Element]:
-        """Such as a sensitivity label."""
-        return [each for name, each in self.book.properties.items() if not name.startswith("xlfuncs ")]
+        return own_properties(self.book)
 
     @cached_property
     def tables(self) -> dict[str, Area]:

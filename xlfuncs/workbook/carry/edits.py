@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from zipfile import is_zipfile
+from zipfile import ZipFile, is_zipfile
 
 from xlfuncs.errors import FileError
-from xlfuncs.files.tables.grid import damage_reported
+from xlfuncs.files.tables.grid import damage_reported, refuse_large_parts
 from xlfuncs.joblist.own_columns import with_extras
 from xlfuncs.joblist.plan_file import read_file
 from xlfuncs.plan.extras import Extras
-from xlfuncs.workbook.carry.additions import Additions
+from xlfuncs.workbook.carry.additions import Additions, own_properties
 from xlfuncs.workbook.carry.book import Book, Page
 from xlfuncs.workbook.carry.package import tag
-from xlfuncs.workbook_format import fingerprint, inputs_property
+from xlfuncs.workbook_format import SEAL_PROPERTY, fingerprint, inputs_property, seal_of
 
 ORIGIN_PROPERTY = "xlfuncs edits from"
 """The name of the workbook whose edits this one took over."""
@@ -73,13 +73,19 @@ def refuse_to_lose_edits(path: Path, read: Collection[Path] = ()) -> None:
 
 
 def _edits(path: Path, read: Collection[str]) -> str:
-    file = read_file(path, None)
-    with damage_reported(path):
-        extras = with_extras(Extras(), [file])
-        if not extras.sources:
-            return "" if _is_as_written(Book(path.read_bytes())) and not file.is_ours else "may hold edits"
-        added = Additions(extras.sources[0])
-        if extras.losses or is_edited(added):
-            return "holds edits" if added.source.format > 2 or added.exist() else "may hold edits"
-        origin = added.book.property_text(ORIGIN_PROPERTY)
-        return f"holds edits, made in {origin}," if origin and origin not in read else ""
+    with damage_reported(path), ZipFile(path) as package:
+        refuse_large_parts(path, package.infolist())
+        book = Book(path.read_bytes())
+        # Looking for edits takes as long as a build.
+        is_sealed = book.property_text(SEAL_PROPERTY) == seal_of(package) and not own_properties(book)
+    if not is_sealed:
+        file = read_file(path, None)
+        with damage_reported(path):
+            extras = with_extras(Extras(), [file])
+            if not extras.sources:
+                return "" if _is_as_written(book) and not file.is_ours else "may hold edits"
+            added = Additions(extras.sources[0])
+            if extras.losses or is_edited(added):
+                return "holds edits" if added.source.format > 2 or added.exist() else "may hold edits"
+    origin = book.property_text(ORIGIN_PROPERTY)
+    return f"holds edits, made in {origin}," if origin and origin not in read else ""
