@@ -46,15 +46,22 @@ def _filled_by_arrays(xml):
 
 
 def formulas(path):
-    """Each formula's text, by (sheet, row, column). One that many cells share stands only in the first."""
-    texts = {}
-    for name, xml in parts(path).items():
-        for letters, row, text in re.findall(r'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>([^<]*)', xml):
-            texts[name, int(row), column_index_from_string(letters)] = unescape(text)
-        texts |= {
-            (name, row, column_index_from_string(letters)): "" for letters, row in _filled_by_arrays(xml)
-        }
-    return texts
+    """Each formula's text, by (sheet, row, column). One that is shared stands only in its first cell."""
+    return {
+        (name, int(row), column_index_from_string(letters)): unescape(text)
+        for name, xml in parts(path).items()
+        for letters, row, text in re.findall(r'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>([^<]*)', xml)
+    }
+
+
+def calculated_cells(path):
+    """As `formulas`, with every cell that an array formula fills, in reading order."""
+    filled = {
+        (name, row, column_index_from_string(letters)): ""
+        for name, xml in parts(path).items()
+        for letters, row in _filled_by_arrays(xml)
+    }
+    return dict(sorted((formulas(path) | filled).items()))
 
 
 def in_ironcalc(path):
@@ -152,7 +159,7 @@ def differences(path, recalculated, within=lambda value: 0):
         return math.isclose(ours, theirs, rel_tol=1e-11, abs_tol=within(ours))
 
     values = stored(path)
-    pairs = ((cell, values.get(cell, ""), recalculated.get(cell, "")) for cell in formulas(path))
+    pairs = ((cell, values.get(cell, ""), recalculated.get(cell, "")) for cell in calculated_cells(path))
     return [pair for pair in pairs if not same(*pair[1:])]
 
 

@@ -211,6 +211,14 @@ def test_a_peak_before_a_fall_in_the_same_month_counts_once(sized):
     assert [month.need for month in container.months[1:4]] == [100 * GB, 300 * GB, 150 * GB]
 
 
+def test_space_that_is_not_freed_stays_at_its_highest_through_later_changes(tmp_path):
+    job = {"job": "j", "system": "postgres", "rows": 10**6, "data_bytes": 100, "starts": "2027-01-01"}
+    changes = [{"job": "j", "date": day, "volume_factor": 0.1} for day in ("2027-02-20", "2027-08-20")]
+    plan = write_plan(tmp_path, [job | {"keep_days": 90, "purge": "delete"}], job_changes=changes)
+    kept = size_plan(read_plan(plan)).forecast.ledger.parts[1].value[:12]
+    assert kept == sorted(kept) and kept[5] == kept[11] > 0
+
+
 def test_a_cold_store_gets_no_address_back(tmp_path):
     job = {
         "job": "c",

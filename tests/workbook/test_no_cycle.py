@@ -7,7 +7,7 @@ import pytest
 from openpyxl.utils import column_index_from_string
 
 from tests.committed import ROOT
-from tests.sheets import formulas
+from tests.sheets import calculated_cells
 
 pytestmark = pytest.mark.slow
 REFERENCE = re.compile(
@@ -47,7 +47,7 @@ def assert_no_cycle(texts):
 
 
 def test_no_formula_depends_on_itself_through_any_range():
-    assert_no_cycle(formulas(ROOT / "templates/cold.xlsx"))
+    assert_no_cycle(calculated_cells(ROOT / "templates/cold.xlsx"))
 
 
 def test_a_circle_would_be_found():

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.plans import YEAR, dated_plan, write_plan
-from tests.sheets import Editor, formulas, stored, table
+from tests.sheets import Editor, calculated_cells, formulas, stored, table
 from xlfuncs import read_plan
 
 pytestmark = pytest.mark.slow
@@ -47,4 +47,6 @@ def test_a_5001st_job_elsewhere_changes_nothing(tmp_path, cli):
 def test_a_job_takes_at_most_300_formulas(built, tmp_path):
     plan = dated_plan(random.Random(1), 2000, 50)
     plan = plan._replace(settings={"as_of": plan.settings["as_of"], "months": 12})
-    assert len(formulas(built(plan.write(tmp_path / "plan")))) <= 300 * 2000
+    path = built(plan.write(tmp_path / "plan"))
+    assert len(formulas(path)) <= 300 * 2000
+    assert len(calculated_cells(path)) <= 400 * 2000  # An array formula fills a column.

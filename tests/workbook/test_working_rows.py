@@ -6,19 +6,22 @@ from html import escape, unescape
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import openpyxl
 import pytest
 import xlsxwriter
 from openpyxl.formula.translate import Translator
 
 from tests.sheets import parts
-from xlfuncs.calc.expression import if_
+from xlfuncs.calc.expression import if_, larger, node
 from xlfuncs.calc.formulas import first_where, joined
 from xlfuncs.calc.spelling import Reference
 from xlfuncs.calc.table import Figures, Table
+from xlfuncs.calc.units import Unit
 from xlfuncs.files.stream import unreported
 from xlfuncs.workbook.addresses import Addresses, Place
 from xlfuncs.workbook.plan_sheet import PlanSheet
 from xlfuncs.workbook.saving import new_workbook
+from xlfuncs.workbook.sheet import Sheet
 from xlfuncs.workbook.sheets.working import FIGURE_COLUMN, place_blocks, write_working
 from xlfuncs.workbook.styles import Styles
 from xlfuncs.workbook.working_rows import with_working_rows
@@ -44,6 +47,8 @@ def blocks(addresses):
     table.add("_x0041_", if_(table.add(" Größer ", twice > 3), "<a&b>", "no"))
     fixed = table.add("Fixed", 7)
     table.add("Found", first_where(table.number.cells, table.number, fixed.cells, 7))
+    table.whole_column("At once", node(True), larger(0, twice), Unit.NONE)
+    table.given("Given", ["<a>", 2])
     figures.add("Fixed", joined("a", "<"))
     figures.add("In braces", Reference("{=SUM(Inputs!A1:A3*0)}", 0))
     return [table, figures]
@@ -73,6 +78,11 @@ def written(tmp_path_factory):
             for at, value in enumerate(values):
                 text = formula.format(n=top + at + 1, input=at + 1, above=top, top=top + 1, end=top + 3)
                 page.write_formula(top + at, column, text, None, value)
+        twice, last = f"$C${top + 1}:$C${top + 3}", len(COLUMNS)
+        page.write_string(top - 1, last, "At once")
+        page.write_array_formula(top, last, top + 2, last, f"IF(TRUE,({twice}>0)*{twice},0)", None, 3.0)
+        page.write_column(top + 1, last, [2e20, 0])
+        page.write_column(top - 1, last + 1, ["Given", "<a>", 2])
         cells = [("Fixed", '"a"&"<"', "a<"), ("In braces", "{=SUM(Inputs!A1:A3*0)}", 0)]
         for row, (label, formula, value) in enumerate(cells, addresses.places[figures[0]].row):
             page.write_string(row, 0, label)
@@ -97,8 +107,8 @@ def cells(path):
 def test_every_cell_is_what_xlsxwriter_writes(written):
     ours, theirs = map(cells, written)
     del ours["A3"]  # The sheet's guide.
-    assert ours == theirs
-    assert len(ours) == 2 + 4 * len(COLUMNS) + 4
+    assert ours == {cell: xml.replace("2E+20", "2e+20") for cell, xml in theirs.items()}
+    assert len(ours) == 2 + 4 * (len(COLUMNS) + 1) + 3 + 4
 
 
 def test_the_used_range_is_what_xlsxwriter_records(written):
@@ -108,3 +118,24 @@ def test_the_used_range_is_what_xlsxwriter_records(written):
 
 def test_a_formula_is_shared_only_if_it_names_a_cell_and_no_sheet(written):
     assert re.findall('<f t="shared" ref="([A-Z])', parts(written[0])[STEPS_SHEET]) == ["A", "C", "D", "E"]
+
+
+def test_a_column_is_filled_as_xlsxwriter_would_cell_by_cell(tmp_path):
+    typed, results = ["<a&b>", " _x0041_", 1 / 3, 1e20, True, None, ""], ["_x0041_<", "", 0.5, 7, False]
+    for name in ("filled", "put"):
+        with new_workbook(tmp_path / f"{name}.xlsx", "", force=False) as book:
+            sheet = Sheet(book, style := Styles(book), STEPS_SHEET, "Title")
+            given, result = style("given"), style("result")
+            if name == "filled":
+                sheet.fill(3, 0, [(value, given) for value in typed])
+                sheet.fill(3, 1, [(value, result) for value in results], 'A1<>"&"')
+                continue
+            for row, value in enumerate(typed, 3):
+                sheet.put(row, 0, value, given)
+            for row, value in enumerate(results, 3):
+                sheet.formula(row, 1, 'A1<>"&"', value, result)
+    filled, put = (tmp_path / f"{name}.xlsx" for name in ("filled", "put"))
+    assert cells(filled) == cells(put)
+    pages = (openpyxl.load_workbook(path)[STEPS_SHEET] for path in (filled, put))
+    looks = [[(cell.font.b, cell.fill.fgColor.rgb) for row in page for cell in row] for page in pages]
+    assert looks[0] == looks[1]

@@ -36,7 +36,10 @@ class _Text(str):
 
 class Page(Worksheet):  # type: ignore[misc]
     def fill(self, top: int, column: int, cells: Iterable[tuple[Any, Any]], formula: str = "") -> None:
-        """Values and their styles, down a column. With a formula, each is its result."""
+        """Values and their styles, down a column. With a formula, each is its result.
+
+        A cell with neither a value nor a style is left out.
+        """
         formula, row = formula and f"<f>{escape(formula)}</f>", top
         starts: dict[Any, str] = {None: ""}
         for row, (value, style) in enumerate(cells, top):

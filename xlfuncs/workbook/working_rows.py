@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from io import BytesIO
-from itertools import chain, count, islice, repeat
+from itertools import chain, count, islice
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -147,8 +147,7 @@ class _WorkingSheet:
         return self._styles.get(unit) or self._styles[_holds(unit, values)]
 
     def _text(self, row: int, column: int, text: str, style: str) -> str:
-        start = f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[style]}'
-        return f'{start} t="s"><v>{self._strings.number(text)}</v></c>' if text else f"{start}/>"
+        return f'<c r="{xl_rowcol_to_cell(row, column)}"{self._styles[style]}{self._given(text)}'
 
     def _figures(self, figures: Figures) -> Iterator[str]:
         for figure in figures:
@@ -174,17 +173,16 @@ class _WorkingSheet:
         # Cut at its numbers, a row is made of texts that many rows have in common.
         starts = [f'<c r="{xl_col_to_name(at)}' for at in range(len(table.columns))]
         columns = map(partial(self._cells, table), table.columns, [*starts[1:], "</row>"])
-        for row, cells in enumerate(
-            zip(repeat('<row r="'), repeat(f'">{starts[0]}'), *columns, strict=False), top + 1
-        ):
-            yield str(row).join(cells)
+        for row, cells in enumerate(zip(*columns, strict=True), top + 1):
+            yield str(row).join(('<row r="', f'">{starts[0]}', *cells))
 
     def _cells(self, table: Table, column: Column, following: str) -> Iterator[str]:
         """Each from after its row's number, and then `following`."""
         live, start = self._live, f'"{self._style(column.unit, column.value)}'
         pieces = [(table.height, live.formulas[column])] if column in live.formulas else column.pieces
+        if not pieces:
+            return (start + self._given(value) + following for value in column.value)
         top, done = self._addresses.places[column].row + 1, 0
-
         parts: list[Iterable[str]] = []
         for height, formula in pieces:
             own, rest = self._formulas(table, column, formula, range(top + done, top + done + height))
@@ -195,6 +193,11 @@ class _WorkingSheet:
             done += height
         return chain.from_iterable(parts)
 
+    def _given(self, value: object) -> str:
+        if isinstance(value, str):
+            return f' t="s"><v>{self._strings.number(value)}</v></c>' if value else "/>"
+        return f"><v>{value}</v></c>"
+
     def _formulas(
         self, table: Table, column: Column, formula: Expr, rows: range
     ) -> tuple[Iterable[str], str | None]:
@@ -204,9 +207,8 @@ class _WorkingSheet:
         cells = f"{letter}{rows[0]}:{letter}{rows[-1]}"
         if isinstance(formula, WholeColumn):
             whole = on_ranges(formula.formula, set(table.columns), lambda each: each.cells)
-            return [
-                f'<f t="array" ref="{cells}">{escape(self._addresses.formula(whole, self._name))}</f>'
-            ], ""
+            text = escape(self._addresses.formula(whole, self._name))
+            return [f'<f t="array" ref="{cells}">{text}</f>'], ""
         template = self._addresses.template(formula, home, self._live.aliases.get(table))
         local = self._addresses.without_sheets(template) if self._name == STEPS_SHEET else template
         if len(rows) == 1 or not _can_be_shared(local):

@@ -134,7 +134,18 @@ def test_force_replaces_no_edit_that_was_not_read(cli, folder, words):
     assert "To keep them, run the command on plan.xlsx itself" in err
 
 
-def test_force_replaces_a_workbook_that_nobody_edited(cli, folder):
+def test_force_replaces_no_label_that_was_put_on_a_workbook(cli, folder):
+    label = b'<property pid="99" name="Sensitivity"><vt:lpwstr>Secret</vt:lpwstr></property></Properties>'
+
+    def labelled(name, xml):
+        return xml.replace(b"</Properties>", label) if name == "docProps/custom.xml" else xml
+
+    rewritten(shutil.copy("plan.xlsx", "built.zip"), "plan.xlsx", labelled)
+    assert "plan.xlsx: holds edits" in cli("build", ".", "-o", "plan.xlsx", "--force").err
+
+
+def test_force_replaces_a_workbook_that_nobody_edited_without_reading_it(cli, folder, monkeypatch):
+    monkeypatch.delattr("xlfuncs.workbook.carry.edits.read_file")
     assert cli("build", ".", "--set", "months=3", "-o", "plan.xlsx", "--force").status == 0
     assert read_plan("plan.xlsx").settings["months"] == 3
 

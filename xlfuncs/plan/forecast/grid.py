@@ -66,11 +66,8 @@ class Grid(Kept):
         first = larger(self.first_day - date_part("DAY", self.first_day) + 1, self._horizon.as_of)
         opening = place_of(first + if_(self._calendar.equals(EVEN_FLOW), 0, 1), self._calendar)
         title = "Earlier periods in its first month"
-        made = self.add(
-            f"{title}: runs by its first day",
-            if_(self._is_later, self._runs_up_to(opening, _above), 0),
-            Unit.COUNT,
-        )
+        runs = self._if_freeing(self._runs_up_to(opening, _above), _above)
+        made = self.add(f"{title}: runs by its first day", if_(self._is_later, runs, 0), Unit.COUNT)
         late = self.add(
             f"{title}: {_LATE}",
             if_(self._is_later, self._late_peak(made, self._runs.above, _above), 0),
@@ -90,6 +87,10 @@ class Grid(Kept):
 
     def _runs_up_to(self, place: Expr, of: Of) -> Expr:
         return round_up_signed((place - of(self._origin)) / of(self._step)) - of(self._counted)
+
+    def _if_freeing(self, opening: Expr, of: Of) -> Expr:
+        """Otherwise every window reaches back to the period's start."""
+        return if_(of(self.frees), opening, 0) if isinstance(self.frees, Column) else opening
 
     def _late_peak(self, opening: Expr, closing: Expr, of: Of) -> Expr:
         """From the runs up to a window's ends."""
@@ -138,8 +139,7 @@ class Grid(Kept):
         opening, closing = runs_up_to(windows.opening), runs_up_to(windows.closing)
         # Only a job that purges can peak before the end. The test saves Python time.
         opening = self.inline(spelt_as(opening, if_(self._filling < self._runs, opening, 0)), when=on)
-        if isinstance(self.frees, Column):
-            opening = if_(self.frees, opening, 0)
+        opening = self._if_freeing(opening, own)
         late = add(f"{title}: {_LATE}", self._late_peak(opening, closing, own), Unit.COUNT)
         peaks = Peaks(late, add(f"{title}: {_EARLY}", self._early_peak(opening, late, own), Unit.COUNT))
 
