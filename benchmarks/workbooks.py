@@ -60,7 +60,7 @@ def recalculation(folder: Path) -> Iterator[Figure]:
     for dated, kind in ((False, "mixed jobs"), (True, "dated jobs")):
         ours = _build_command(folder, 5000, dated=dated)
         theirs = ("env", "-C", release, *ours[:-2], folder / "release.xlsx", "--force")
-        now, before = fastest(2, partial(process, *ours), partial(process, *theirs))
+        now, before = fastest(5, partial(process, *ours), partial(process, *theirs))
         yield Figure(f"`xlfuncs build`, 5,000 {kind}", now, RELEASE, before, 1)
         now, before = _seconds_in_libreoffice(folder, ours[-2], theirs[-2])
         yield Figure(f"LibreOffice recalculating 5,000 {kind}", now, RELEASE, before, 0.5)

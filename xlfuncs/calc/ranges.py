@@ -1,7 +1,7 @@
 """Spells a formula for one row so that it works on many rows at once.
 
-MAX and MEDIAN would collapse a range. LibreOffice works an IF out cell by cell, a hundred times as slowly as
-arithmetic. So they become arithmetic, in which both branches must be numbers in every row.
+MAX and MEDIAN would collapse a range. LibreOffice works an IF out cell by cell, which is slow.
+So they become arithmetic, in which both branches must be numbers in every row.
 """
 
 from collections.abc import Callable, Set

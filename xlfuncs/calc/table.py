@@ -146,7 +146,7 @@ class Table:
     def whole_column(self, label: str, on: Expr, formula: Expr, unit: Unit) -> Column:
         """A sheet has one formula for all its rows, which must give 0 in those that are not live.
 
-        LibreOffice compiles each cell of a shared formula anew, and takes ten times as long over them.
+        LibreOffice compiles each cell of a shared formula anew, which would take most of its time.
         """
         column = self.stacked(label, [(self.height, if_(on, self.if_live(formula, 0), 0))], unit)
         column.pieces = [(self.height, WholeColumn(if_(on, formula, 0)))]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.sax.saxutils import escape
 
-from xlsxwriter.utility import xl_rowcol_to_cell_fast
+from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 # A spreadsheet would take _x0041_ for the letter A.
@@ -41,10 +41,11 @@ class Page(Worksheet):  # type: ignore[misc]
         A cell with neither a value nor a style is left out.
         """
         formula, row = formula and f"<f>{escape(formula)}</f>", top
-        starts: dict[Any, str] = {None: ""}
+        letter = xl_col_to_name(column)
+        styles: dict[Any, str] = {None: ""}
         for row, (value, style) in enumerate(cells, top):
-            if style not in starts:
-                starts[style] = f' s="{style._get_xf_index()}"'
+            if style not in styles:
+                styles[style] = f' s="{style._get_xf_index()}"'
             if formula:
                 rest = calculated(formula, value)
             elif value is None or value == "":
@@ -55,14 +56,14 @@ class Page(Worksheet):  # type: ignore[misc]
                 rest = f' t="s"><v>{self.str_table._get_shared_string_index(value)}</v></c>'
             else:
                 rest = f"><v>{value:.16G}</v></c>"
-            self.table[row][column] = starts[style] + rest
+            self.table[row][column] = f'<c r="{letter}{row + 1}"{styles[style]}{rest}'
         for each in (top, row):
             self._check_dimensions(each, column)
 
     def _write_cell(self, row: int, column: int, cell: Any) -> None:
         """A formula's text result is stored as Excel stores it: typed as text, and with _x0041_ escaped."""
         if type(cell) is str:
-            self.fh.write(f'<c r="{xl_rowcol_to_cell_fast(row, column)}"{cell}')
+            self.fh.write(cell)
             return
         if isinstance(result := getattr(cell, "value", None), str):
             cell = cell._replace(value=_Text(self._escape_control_characters(result)))
