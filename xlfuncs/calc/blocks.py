@@ -68,13 +68,13 @@ class Block(NamedTuple):
         )
         return Block(first - 1, last - first + 1, (first, last))
 
-    def where(self, bound: Expr, rising: Column) -> Expr:
+    def row_at(self, bound: Expr, rising: Column) -> Expr:
         """The table's number of the last row that is not over the bound."""
         return self.before + position_in_sorted(bound, self.of(rising))
 
     def last_up_to(self, bound: Expr, rising: Column) -> Expr:
-        """As `where`, or 0 if the block is empty."""
-        return if_(self.size > 0, self.where(bound, rising), 0)
+        """As `row_at`, or 0 if the block is empty."""
+        return if_(self.size > 0, self.row_at(bound, rising), 0)
 
     def _range(self, first: Expr, last: Expr, apply: Callable[..., Cells], *operands: Expr) -> Expr:
         return Idiom(in_sheet(":", first, last), apply, self.before, self.size, *operands)

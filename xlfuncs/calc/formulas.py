@@ -75,9 +75,8 @@ def round_up_alike(amount: Expr) -> Expr:
 
 
 def _signed_ceiling(amount: float) -> float:
-    if (fraction := amount % 1) > abs(
-        amount
-    ) * 1e-14:  # Only a hair above a whole number needs the slow step.
+    fraction = amount % 1
+    if fraction > abs(amount) * 1e-14:  # Only a hair above a whole number needs the slow step.
         return -(-amount // 1.0) + 0.0
     return amount + 0.0 if not fraction and abs(amount) < 1e15 else -(-float(f"{amount:.15g}") // 1.0) + 0.0
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from typing import Any, TypeVar
 
 from xlfuncs.calc.dates import from_serial
@@ -24,7 +23,6 @@ from xlfuncs.plan.results import (
     MonthlyCost,
     Move,
     Order,
-    SizedCase,
     SizedContainer,
     SizedDemand,
     SizedJob,
@@ -218,30 +216,6 @@ def cost_centres(forecast: Forecast) -> tuple[CentreSpend, ...]:
         if spend != BLANK and (name or spend or is_floor)
     )
     return tuple(sorted(found, key=lambda each: -each.spend))
-
-
-class Cases(Mapping[str, SizedCase]):
-    """Each is worked out when it is asked for, since the search for its day takes time."""
-
-    def __init__(self, forecast: Forecast) -> None:
-        self._totals, self._first_excess = forecast.budget.cases, cache(forecast.first_excess)
-
-    def __getitem__(self, name: str) -> SizedCase:
-        totals, search = self._totals[name], self._first_excess(name)
-        days = [
-            pair for pair in zip(search.day.value, search.is_exact.value, strict=True) if pair[0] != BLANK
-        ]
-        day, is_exact = min(days, key=lambda pair: (pair[0], not pair[1]), default=(BLANK, None))
-        return SizedCase(totals.cost.value, totals.is_floor.value, _known(day, from_serial), is_exact)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._totals)
-
-    def __len__(self) -> int:
-        return len(self._totals)
-
-    def __repr__(self) -> str:
-        return repr(dict(self))
 
 
 def settings(plan: Plan) -> dict[str, object]:

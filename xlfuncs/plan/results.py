@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any
 
+from xlfuncs.calc.dates import from_serial
+from xlfuncs.calc.table import BLANK
 from xlfuncs.plan.forecast.answer import Answer
 from xlfuncs.plan.forecast.engine import Forecast
 from xlfuncs.plan.plan import Plan
@@ -171,7 +174,6 @@ class Sizing:
     spend_is_floor: bool
     run_rate: float
     by_cost_centre: tuple[CentreSpend, ...]
-    cases: Mapping[str, SizedCase]
     settings: Mapping[str, object]
     kept_for_ever_cost: float
     """The part of `total_cost` that would be spared if jobs with no retention grew no further."""
@@ -185,6 +187,21 @@ class Sizing:
         """The plan that was sized, with any settings that overruled its own."""
         return self.forecast.typed.plan
 
+    @cached_property
+    def cases(self) -> dict[str, SizedCase]:
+        """Worked out when first asked for: the search for their days takes time, and a build needs none."""
+        found = {}
+        for name, totals in self.forecast.budget.cases.items():
+            search = self.forecast.first_excess(name)
+            days = (
+                (from_serial(day), is_exact)
+                for day, is_exact in zip(search.day.value, search.is_exact.value, strict=True)
+                if day != BLANK
+            )
+            first = min(days, key=lambda pair: (pair[0], not pair[1]), default=(None, None))
+            found[name] = SizedCase(totals.cost.value, totals.is_floor.value, *first)
+        return found
+
     @property
     def fits(self) -> bool:
         """Whether every container is known to fit, or is metered."""
@@ -192,7 +209,7 @@ class Sizing:
 
     def as_dict(self) -> dict[str, Any]:
         """What `xlfuncs size --json` prints."""
-        result: dict[str, Any] = as_json(self)
+        result: dict[str, Any] = as_json(self) | {"cases": as_json(self.cases)}
         for entry, job in zip(result["jobs"], self.jobs, strict=True):
             entry |= job.reports
         return result

@@ -13,6 +13,7 @@ from xlfuncs.plan.doubts import doubts
 from xlfuncs.plan.findings.gathering import findings
 from xlfuncs.plan.forecast.answer import Answer
 from xlfuncs.plan.forecast.engine import Forecast
+from xlfuncs.plan.forecast.ledger import EXPECTED
 from xlfuncs.plan.history.fitting import fits, with_fits
 from xlfuncs.plan.holdings import with_holdings
 from xlfuncs.plan.plan import Plan, setting_named
@@ -44,7 +45,7 @@ def size_with_systems(plan: Plan, systems: Sequence[System]) -> Sizing:
     forecast = Forecast(typed)
     budget, fitted = forecast.budget, fits(plan)
     jobs, containers = records.sized_jobs(forecast), tuple(records.sized_containers(forecast, fitted))
-    orders, cases = records.orders(forecast), records.Cases(forecast)
+    orders, expected = records.orders(forecast), budget.cases[EXPECTED]
     pools = tuple(records.pools(forecast))
     return Sizing(
         jobs,
@@ -54,14 +55,13 @@ def size_with_systems(plan: Plan, systems: Sequence[System]) -> Sizing:
         pools,
         records.moves(forecast),
         records.monthly_costs(forecast),
-        cases["expected"].total_cost,
-        cases["expected"].total_is_floor,
+        expected.cost.value,
+        expected.is_floor.value,
         budget.committed_cost.value,
         budget.spend.value,
         budget.spend_is_floor.value,
         budget.run_rate.value,
         records.cost_centres(forecast),
-        cases,
         records.settings(plan),
         forecast.for_ever.cost.value,
         warnings,

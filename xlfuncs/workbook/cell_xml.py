@@ -34,7 +34,7 @@ class _Text(str):
     __hash__ = str.__hash__
 
 
-class Page(Worksheet):  # type: ignore[misc]
+class QuickWorksheet(Worksheet):  # type: ignore[misc]
     def fill(self, top: int, column: int, cells: Iterable[tuple[Any, Any]], formula: str = "") -> None:
         """Values and their styles, down a column. With a formula, each is its result.
 

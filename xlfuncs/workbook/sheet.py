@@ -10,7 +10,7 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.expression import Expr
 from xlfuncs.calc.spelling import Reference, spell
-from xlfuncs.workbook.cell_xml import Page
+from xlfuncs.workbook.cell_xml import QuickWorksheet
 from xlfuncs.workbook.styles import VERDICTS, Styles
 
 TITLE_ROW, BANNER_ROW, GUIDE_ROW = 0, 1, 2
@@ -44,7 +44,7 @@ class Sheet:
         self.book = book
         self.style = style
         self.name = name
-        self.page = book.add_worksheet(name, worksheet_class=Page)
+        self.page = book.add_worksheet(name, worksheet_class=QuickWorksheet)
         self._typed: dict[tuple[int, int], object] = {}
         self.column_widths: dict[int, float] = {}
         self._wrapping: list[tuple[int, int, str]] = []

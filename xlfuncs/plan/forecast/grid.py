@@ -14,7 +14,8 @@ from xlfuncs.plan.forecast.kept import COUNTS_FOR_EVER, COUNTS_ON_ESTIMATE, Kept
 from xlfuncs.plan.forecast.runs import ENDLESS, Of, Runs, own
 
 _LOWEST = -1e300
-_LATE, _EARLY = "runs by its late peak", "1 + past runs purged by its early peak, or 0"
+_LATE = "runs up to its end, or until it shrinks for good"
+_EARLY = "if it purges past runs, the first that it purges"
 
 
 class Case(NamedTuple):
@@ -26,12 +27,12 @@ class Case(NamedTuple):
 
 
 class Peaks(NamedTuple):
-    """Whatever the case, a period is at its highest in a window after one of these two numbers of runs."""
+    """In any case, a period holds the most in a window at one of two points."""
 
     late: Expr
-    """At the window's end, or where it begins to shrink for good."""
+    """The runs made by the window's end, or by the time that the job shrinks for good."""
     early: Expr
-    """As soon as past runs are purged, and counted from there, plus 1. It is 0 if the window purges none."""
+    """The first past run that the window purges, counted from 1, or 0 for none. The point is just before."""
 
 
 class Grid(Kept):
@@ -93,7 +94,7 @@ class Grid(Kept):
         return if_(of(self.frees), opening, 0) if isinstance(self.frees, Column) else opening
 
     def _late_peak(self, opening: Expr, closing: Expr, of: Of) -> Expr:
-        """From the runs up to a window's ends."""
+        """`opening` and `closing` are the runs made by the end of a window's first day, and of its last."""
         turn = of(self._turn)
         return clamped(0, closing, turn) + (clamped(turn, opening, of(self._runs)) - turn)
 

@@ -113,10 +113,13 @@ class Kept(Grouped):
 
         opening = self.first_day + if_(self._calendar.equals(EVEN_FLOW), 0, 1)
         self._counted = self.add(
-            "Runs made since its first", counted_before("Runs are made before", opening), Unit.COUNT, idle=0
+            "Runs made since its first",
+            counted_before("End of its first day, or of the job", opening),
+            Unit.COUNT,
+            idle=0,
         )
         self._made = self.add("Runs made since as_of", self._counted - self._of(jobs.runs_before), Unit.COUNT)
-        to_come = counted_before("Runs are to come before", self._next_day) - self._counted
+        to_come = counted_before("End of the period, or of the job", self._next_day) - self._counted
         self._runs = self.add("Runs still to come", larger(0, to_come), Unit.COUNT, idle=0)
 
     def _add_sizes(self, held: Holdings, new_run: Expr, past_run: Expr) -> None:
@@ -221,7 +224,7 @@ class Kept(Grouped):
         )
 
     def _worth(self, runs: Expr, of: Of) -> Expr:
-        """Of so many runs, in units of the first. FV names their number only once."""
+        """Of so many runs, in units of the first. Excel's future value is that geometric sum, briefly."""
         ratio = of(self._ratio)
         return spelt_as(in_sheet("FV", ratio - 1, runs, -1), runs_worth(ratio, runs))
 

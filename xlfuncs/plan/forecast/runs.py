@@ -163,7 +163,7 @@ class Jobs(Table):
         changes.live = changes.add("Worked out", all_of(changes.filled, typed.is_valid), idle=False)
         drops = changes.add("Job that it drops", if_(changes["drop"], typed.changed_job, BLANK))
         first_drop = changes.add(
-            "Day on which that is first dropped",
+            "Day of that job's first drop",
             if_(changes["drop"], nth_least_where(changes["date"].cells, node(1), drops.cells, drops), BLANK),
             Unit.DATE,
         )
@@ -422,11 +422,11 @@ class Timeline(Blocks):
         return if_(row > 0, column.at(row), unchanged)
 
     def volume_of(self, run: Expr, rows: Block) -> Expr:
-        """Over the typed one. `rows` are the job's."""
-        return if_(rows.size > 0, self.volume.at(rows.where(run, self.run)), 1)
+        """That run's volume over the typed volume. `rows` are the job's."""
+        return if_(rows.size > 0, self.volume.at(rows.row_at(run, self.run)), 1)
 
     def loaded_before(self, run: Expr, ratio: Expr, rows: Block) -> Expr:
-        offset = if_(rows.size > 0, self.offset.at(rows.where(run, self.run)), 0)
+        offset = if_(rows.size > 0, self.offset.at(rows.row_at(run, self.run)), 0)
         return self.volume_of(run, rows) * runs_worth(ratio, run) + offset
 
 
@@ -462,7 +462,7 @@ def _holdings(jobs: Jobs, timeline: Timeline, horizon: Horizon) -> Holdings:
     unit = typed_run * jobs.next_run
     is_given = all_of(is_number(given), typed_run > 0)
     in_runs = (given + 1) / unit
-    row = rows.where(in_runs * -1, timeline.loaded)
+    row = rows.row_at(in_runs * -1, timeline.loaded)
     worth = jobs.add(
         "holds, in runs of the typed volume",
         if_(

@@ -69,7 +69,8 @@ class Running(Grouped):
         )
         self.job, own_slot = self.copied(demands.job), slot.at(self.source)
         self.wave = self.add("Wave", (own_slot - remainder(own_slot, 100)) / 100)
-        # The work grows with the waves. Two at least, so that they are a range; the months number them.
+        # A sheet's work grows with the waves, so it takes those in use: two at least, to make a range.
+        # The months' table lends its row numbers, of which it has more than there are waves.
         last_wave = runs.typed.figures.add("The last wave in use", larger(2, greatest(self.wave.cells)))
         self._waves_in_use = Block(node(0), last_wave, (node(1), last_wave)).of(runs.horizon.months.number)
         self._grows = self.add("Grows with volume", remainder(own_slot, 10))
@@ -98,7 +99,7 @@ class Running(Grouped):
         )
         volume = if_(
             changes.size * self._grows > 0,
-            timeline.volume.at(changes.where(self._first_day, timeline.date)),
+            timeline.volume.at(changes.row_at(self._first_day, timeline.date)),
             1,
         )
         grown_size = size.at(self.source) * volume * grown(self._growth, self._first_day - typed_on)

@@ -42,7 +42,8 @@ def name_inputs(addresses: Addresses, live: LivePlan) -> None:
             addresses.names[entry.cells(column).address] = f"{INPUT_NAME}{entry.name}.{column}".replace(
                 " ", "_"
             )
-    addresses.names[addresses.formula(live.works, STEPS_SHEET)] = f"{INPUT_NAME}works"
+    # The answers beside each job wait for this check.
+    addresses.names[addresses.formula(live.works, STEPS_SHEET)] = f"{INPUT_NAME}checks_pass"
     for constant, copy in live.copies_of_constants.items():
         addresses.copies[addresses.formula(constant, STEPS_SHEET)] = addresses.formula(copy, STEPS_SHEET)
 
