@@ -28,7 +28,10 @@ def qualified(sheet: str, address: str) -> str:
 def wrapped_height(text: str, width: float) -> int:
     """Of a row that shows all of this text in a column of that width."""
     room = int(width * _CHARACTERS_PER_WIDTH) - 1
-    lines = sum(len(textwrap.wrap(part, room)) if len(part) > room else 1 for part in text.split("\n"))
+    lines = sum(
+        len(textwrap.wrap(part, room, break_on_hyphens=False)) if len(part) > room else 1
+        for part in text.split("\n")
+    )
     return lines * _LINE_HEIGHT + _PADDING
 
 

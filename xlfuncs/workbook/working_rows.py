@@ -27,7 +27,7 @@ from xlfuncs.workbook.sheet import wrapped_height
 from xlfuncs.workbook.sheets.working import COLUMN_WIDTH, FIGURE_COLUMN, STYLE_ROW, STYLES
 from xlfuncs.workbook_format import STEPS_SHEET, UNSEALED, seal_of
 
-_QUICK_COMPRESSION = 3
+_QUICK_COMPRESSION = 2
 _ROWS_AT_ONCE = 200
 _LONGEST_SHARED = 7000  # Defined names lengthen a formula, and Excel takes 8,192 characters.
 _STRINGS, _PROPERTIES = "xl/sharedStrings.xml", "docProps/custom.xml"

@@ -56,7 +56,7 @@ class AsTyped:
 
     def __init__(self, typed: TypedPlan, sheets: dict[InputTable, EntrySheet], settings: EntrySheet) -> None:
         self.units = Table("Units", len(UNITS))
-        self._unit_names = self.units.listed("Unit", list(UNITS))
+        self.unit_names = self.units.listed("Unit", list(UNITS))
         # A PiB has more digits than a formula can spell.
         scales = [node(scale / KIB) * KIB if scale > TOO_LARGE else scale for scale in UNITS.values()]
         self._scales = self.units.listed("Size", scales, Unit.BYTES)
@@ -120,7 +120,7 @@ class AsTyped:
                 return number * first_of(
                     [(unit.equals(word), days) for word, days in PERIODS.items()], in_sheet("NA")
                 )
-            size = number * self._scales.at(position(unit, self._unit_names.cells))
+            size = number * self._scales.at(position(unit, self.unit_names.cells))
             whole = isinstance(line, Number) and line.whole
             return if_(number.equals(0), 0, round_up_signed(rounded(size, 2)) if whole else size)
 

@@ -182,7 +182,7 @@ def of_forecast(forecast: Forecast) -> Iterator[Figure]:
         in_each_row = substituted(
             grid.too_large, lambda line: line.cells if isinstance(line, Column) else line
         )
-        row = first_true(if_(is_number(grid.owner.cells), if_error(in_each_row, True), False))
+        row = first_true(if_error(if_(is_number(grid.owner.cells), in_each_row, False), True))
         job = forecast.jobs.name.at(grid.job.at(row))
         message = joined("Job ", job, ": monthly_growth takes its size past the 15 digits of a spreadsheet.")
         yield _check(f"{grid.title}: growth stays within a cell", is_number(row), message)

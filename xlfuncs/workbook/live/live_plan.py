@@ -70,7 +70,9 @@ class LivePlan:
         headings = [checks.of_headings(self.settings_entry)]
         of_rows = list(checks.of_settings(self.settings_entry, self.setting_checks))
         for table, sheet in self.entries.items():
-            self.row_checks[table] = RowChecks(forecast, table, sheet, self.as_built.names_are_edited)
+            self.row_checks[table] = RowChecks(
+                forecast, table, sheet, as_typed.unit_names, self.as_built.names_are_edited
+            )
             headings.append(
                 checks.of_headings(sheet, table.system.file_columns if isinstance(table, JobTable) else ())
             )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from xlfuncs.calc.dates import Date
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number
+from xlfuncs.calc.expression import Expr, Literal, Operation, all_of, any_of, if_, is_number
 from xlfuncs.calc.formulas import (
     added,
     first_of,
@@ -21,7 +21,7 @@ from xlfuncs.calc.formulas import (
     whole_part,
 )
 from xlfuncs.calc.inputs import Choice, Input, Number
-from xlfuncs.calc.table import BLANK, Figures, Table
+from xlfuncs.calc.table import BLANK, Column, Figures, Table
 from xlfuncs.calc.text_inputs import Name, Note
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.joblist.columns import unit_column
@@ -32,7 +32,7 @@ from xlfuncs.plan.plan import CAPACITY
 from xlfuncs.plan.rules import pool_rules, setting_rules
 from xlfuncs.plan.typed import InputTable, JobTable
 from xlfuncs.workbook.entry_layout import EntrySheet
-from xlfuncs.workbook.live.as_typed import UNITS, UNREADABLE, typed_cell
+from xlfuncs.workbook.live.as_typed import UNREADABLE, typed_cell
 
 OK, FIX, DOUBT = "OK", "Fix", "Doubt"
 _LONGEST_TEXT = 250
@@ -64,8 +64,12 @@ def _input_rule(name: str, line: Input, value: Expr, *, required: bool, has_unit
     return Rule(name, broken, f"must be {rule}")
 
 
-def _sentences(doubts: Sequence[Expr]) -> Expr:
-    return joined(*(if_(doubt.equals(BLANK), BLANK, joined(doubt, ". ")) for doubt in doubts))
+def _sentence(doubt: Expr) -> Expr:
+    """With a full stop unless it is blank. Within an IF, that spares spelling it twice."""
+    if isinstance(doubt, Operation) and doubt.name == "IF":
+        holds, then, otherwise = doubt.operands
+        return if_(holds, _sentence(then), _sentence(otherwise))
+    return doubt if type(doubt) is Literal and doubt.value == BLANK else joined(doubt, ". ")
 
 
 def _verdict(checks: "RowChecks | SettingChecks") -> Expr:
@@ -87,7 +91,7 @@ def _first_broken(rules: Sequence[Rule]) -> Expr:
 
 class RowChecks(Table):
     def __init__(
-        self, forecast: Forecast, table: InputTable, sheet: EntrySheet, names_are_edited: Expr
+        self, forecast: Forecast, table: InputTable, sheet: EntrySheet, units: Column, names_are_edited: Expr
     ) -> None:
         super().__init__(f"{sheet.name}: checks of each row", table.height)
         self._typed, self._table, self._sheet = forecast.typed, table, sheet
@@ -106,7 +110,7 @@ class RowChecks(Table):
         elif table.kind is CAPACITY:
             rules += self._container_rules()
         rules += table.kind.rules(table)
-        rules += self._unit_rules()
+        rules += self._unit_rules(units)
         note = if_error(length(typed_cell(table, sheet, "note")), 0)
         rules.append(Rule("note", note > Note.longest, f"must be {sheet.lines['note'].rule}"))
         self.rules = Table(f"{sheet.name}: rules", len(rules) + 1)
@@ -116,13 +120,15 @@ class RowChecks(Table):
         )
         self.broken = self.assumed("First rule that it breaks", _first_broken(rules), [0] * filled)
         self.fault = self.add("That rule", if_(self.broken > 0, texts.at(self.broken), BLANK))
-        doubts = [(name, if_error(doubt, BLANK)) for name, doubt in table_doubts(forecast.typed, table)]
+        doubts = [
+            (name, if_error(_sentence(doubt), BLANK)) for name, doubt in table_doubts(forecast.typed, table)
+        ]
         # Jobs are many, so their doubts share one cell. A container's would make too long a formula.
         texts_of_doubts = [
             doubt if isinstance(table, JobTable) else self.add(f"Doubt about {name}", doubt)
             for name, doubt in doubts
         ]
-        self.doubt = self.add("Its doubts", if_(self.broken > 0, BLANK, _sentences(texts_of_doubts)))
+        self.doubt = self.add("Its doubts", if_(self.broken > 0, BLANK, joined(*texts_of_doubts)))
         self.doubted = self.add("Has a doubt", if_(self.doubt.equals(BLANK), 0, 1))
         self.verdict = self.add("check", _verdict(self))
 
@@ -166,7 +172,7 @@ class RowChecks(Table):
             *pool_rules(typed),
         ]
 
-    def _unit_rules(self) -> list[Rule]:
+    def _unit_rules(self, units: Column) -> list[Rule]:
         typed, table, rules = self._typed, self._table, []
         for name in (name for name in self._sheet.sized if table[name].unit is Unit.BYTES):
             unit = typed_cell(table, self._sheet, unit_column(name))
@@ -183,7 +189,9 @@ class RowChecks(Table):
                     counts[Unit.BYTES] > 0,
                     all_of(unit.differs(BLANK), counts[Unit.ADDRESSES] > 0),
                 )
-            unknown = all_of(unit.differs(BLANK), *map(unit.differs, UNITS))
+            unknown = all_of(
+                unit.differs(BLANK), in_sheet("SUMPRODUCT", units.cells.equals(unit) * 1).equals(0)
+            )
             broken = if_(
                 is_number(typed_cell(table, self._sheet, name)),
                 any_of(wrong, if_(table[name].equals(0), unknown, False)),
