@@ -18,9 +18,9 @@ BUILD_SMALL = """
 import sys
 from xlfuncs.cli import main
 from xlfuncs.plan import typed
-from xlfuncs.plan.forecast import calendar, runs
+from xlfuncs.plan.forecast import calendar, timeline
 typed.TypedPlan._spare_rows = lambda *_: 1
-calendar.FEWEST_MONTHS = runs.SPARE_CHANGES = runs.SPARE_DEMANDS = 1
+calendar.FEWEST_MONTHS = timeline.SPARE_CHANGES = timeline.SPARE_DEMANDS = 1
 sys.exit(main(sys.argv[1:]))
 """
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from xlfuncs.calc.table import BLANK
 from xlfuncs.options.ways import Way, containers_of
 from xlfuncs.plan.declaration import Declaration, Row
+from xlfuncs.plan.forecast.balance import EXPECTED
 from xlfuncs.plan.forecast.engine import Costs
-from xlfuncs.plan.forecast.ledger import EXPECTED
 from xlfuncs.plan.plan import CAPACITY, JOBS, LISTS, Plan
 from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.typed import TypedPlan

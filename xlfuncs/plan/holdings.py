@@ -11,8 +11,9 @@ from xlfuncs.calc.expression import Expr, if_, larger, node
 from xlfuncs.calc.table import Column, Table
 from xlfuncs.calc.units import TOO_LARGE
 from xlfuncs.plan.forecast.engine import Forecast
+from xlfuncs.plan.forecast.jobs import own
 from xlfuncs.plan.forecast.kept import Kept
-from xlfuncs.plan.forecast.runs import Runs, own
+from xlfuncs.plan.forecast.runs import Runs
 from xlfuncs.plan.inputs import ALL_JOBS
 from xlfuncs.plan.plan import WORKED_OUT, Job, Plan
 from xlfuncs.plan.system import Lasts

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from xlfuncs.calc.dates import from_serial
 from xlfuncs.calc.table import BLANK
 from xlfuncs.calc.units import Unit, plain
+from xlfuncs.plan.forecast.balance import EXPECTED, FULL
 from xlfuncs.plan.forecast.demands import NOT_KEPT, NOT_KEPT_THERE
 from xlfuncs.plan.forecast.engine import Forecast
-from xlfuncs.plan.forecast.ledger import EXPECTED, FULL
 from xlfuncs.plan.history.fitting import Fit
 from xlfuncs.plan.history.readings import by_container
 from xlfuncs.plan.holdings import job_holdings

@@ -12,8 +12,8 @@ from xlfuncs.plan import records
 from xlfuncs.plan.doubts import doubts
 from xlfuncs.plan.findings.gathering import findings
 from xlfuncs.plan.forecast.answer import Answer
+from xlfuncs.plan.forecast.balance import EXPECTED
 from xlfuncs.plan.forecast.engine import Forecast
-from xlfuncs.plan.forecast.ledger import EXPECTED
 from xlfuncs.plan.history.fitting import fits, with_fits
 from xlfuncs.plan.holdings import with_holdings
 from xlfuncs.plan.plan import Plan, setting_named

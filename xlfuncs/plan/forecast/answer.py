@@ -17,9 +17,9 @@ from xlfuncs.calc.formulas import (
 from xlfuncs.calc.table import BLANK, Figure
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import counted, date_text, month_text, size_text, when_text
+from xlfuncs.plan.forecast.balance import EXPECTED
 from xlfuncs.plan.forecast.demands import NOT_KEPT, NOT_KEPT_THERE, NOT_SIZED
 from xlfuncs.plan.forecast.engine import Forecast
-from xlfuncs.plan.forecast.ledger import EXPECTED
 from xlfuncs.plan.verdicts import METERED, SHORT_NOW, UNKNOWN
 
 _LONGEST_NAME = 60

@@ -19,8 +19,9 @@ from xlfuncs.calc.formulas import (
 )
 from xlfuncs.calc.table import BLANK, Column, Figure, Figures
 from xlfuncs.calc.units import Unit
+from xlfuncs.plan.forecast.balance import EXPECTED, Estate
 from xlfuncs.plan.forecast.demands import NOT_KEPT, NOT_SIZED, JobSizes
-from xlfuncs.plan.forecast.ledger import EXPECTED, Estate, Ledger
+from xlfuncs.plan.forecast.ledger import Ledger
 from xlfuncs.plan.forecast.outcomes import Outcomes
 from xlfuncs.plan.growth import cost_of
 

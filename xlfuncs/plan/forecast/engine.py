@@ -4,21 +4,14 @@ from xlfuncs.calc.evaluation import Evaluation
 from xlfuncs.calc.table import Table, off_the_sheet
 from xlfuncs.calc.units import Unit
 from xlfuncs.errors import FileError, quoted
+from xlfuncs.plan.forecast.balance import EXPECTED, FULL, Balance, Estate
 from xlfuncs.plan.forecast.budget import Budget
 from xlfuncs.plan.forecast.calendar import Window, Windows
 from xlfuncs.plan.forecast.containers import Containers
+from xlfuncs.plan.forecast.first_excess import FirstExcess, first_excess
 from xlfuncs.plan.forecast.for_ever import ForEver
 from xlfuncs.plan.forecast.grid import Case, Grid
-from xlfuncs.plan.forecast.ledger import (
-    EXPECTED,
-    FULL,
-    Balance,
-    BeforeDeliveries,
-    Estate,
-    FirstExcess,
-    Ledger,
-    first_excess,
-)
+from xlfuncs.plan.forecast.ledger import BeforeDeliveries, Ledger
 from xlfuncs.plan.forecast.outcomes import Drivers, Outcomes
 from xlfuncs.plan.forecast.pools import Moves, Pools
 from xlfuncs.plan.forecast.runs import Runs

@@ -5,8 +5,9 @@ from xlfuncs.calc.expression import Expr, if_, larger, rounded
 from xlfuncs.calc.formulas import greatest, position, total, total_where
 from xlfuncs.calc.table import Column, Figure, Figures
 from xlfuncs.calc.units import Unit
+from xlfuncs.plan.forecast.balance import EXPECTED, Estate
 from xlfuncs.plan.forecast.kept import COUNTS_FOR_EVER
-from xlfuncs.plan.forecast.ledger import EXPECTED, Estate, Ledger
+from xlfuncs.plan.forecast.ledger import Ledger
 from xlfuncs.plan.forecast.outcomes import Outcomes
 
 

@@ -10,8 +10,9 @@ from xlfuncs.calc.spelling import spelt_as
 from xlfuncs.calc.table import Column, Matrix, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.plan.forecast.calendar import EVEN_FLOW, Windows, place_of
+from xlfuncs.plan.forecast.jobs import ENDLESS, Of, own, row_above
 from xlfuncs.plan.forecast.kept import COUNTS_FOR_EVER, COUNTS_ON_ESTIMATE, Kept, at_factor
-from xlfuncs.plan.forecast.runs import ENDLESS, Of, Runs, own
+from xlfuncs.plan.forecast.runs import Runs
 
 _LOWEST = -1e300
 _LATE = "runs up to its end, or until it shrinks for good"
@@ -67,19 +68,19 @@ class Grid(Kept):
         first = larger(self.first_day - date_part("DAY", self.first_day) + 1, self._horizon.as_of)
         opening = place_of(first + if_(self._calendar.equals(EVEN_FLOW), 0, 1), self._calendar)
         title = "Earlier periods in its first month"
-        runs = self._if_freeing(self._runs_up_to(opening, _above), _above)
+        runs = self._if_freeing(self._runs_up_to(opening, row_above), row_above)
         made = self.add(f"{title}: runs by its first day", if_(self._is_later, runs, 0), Unit.COUNT)
         late = self.add(
             f"{title}: {_LATE}",
-            if_(self._is_later, self._late_peak(made, self._runs.above, _above), 0),
+            if_(self._is_later, self._late_peak(made, self._runs.above, row_above), 0),
             Unit.COUNT,
         )
-        peaks = Peaks(late, self._early_peak(made, late, _above))
+        peaks = Peaks(late, self._early_peak(made, late, row_above))
 
         def add(case: Case) -> Column:
             return self.running(
                 f"{title}, {case.name}",
-                lambda earlier: if_(self._is_later, self._most(peaks, case, first, earlier, _above), 0),
+                lambda earlier: if_(self._is_later, self._most(peaks, case, first, earlier, row_above), 0),
                 Unit.BYTES,
                 idle=0,
             )
@@ -117,8 +118,8 @@ class Grid(Kept):
     def read(self, windows: Windows, rows: Sequence[Expr | int], cases: Sequence[Case]) -> dict[str, Matrix]:
         """By case, a column for each of those rows of the windows. A row may be each demand's own."""
         titles = [f"{windows.title} {n}" for n in range(1, len(rows) + 1)] if rows[1:] else [windows.title]
-        sizes = [self._add_peaks(title, windows, row) for title, row in zip(titles, rows, strict=True)]
-        return {case.name: Matrix([add_size(case) for add_size in sizes]) for case in cases}
+        adders = [self._add_peaks(title, windows, row) for title, row in zip(titles, rows, strict=True)]
+        return {case.name: Matrix([add_size(case) for add_size in adders]) for case in cases}
 
     def _add_peaks(self, title: str, windows: Windows, row: Expr | int) -> Callable[[Case], Column]:
         """Returns what adds a case's sizes. They come later, so that a case's columns stand together."""
@@ -165,10 +166,6 @@ class Grid(Kept):
     def for_ever(self, rows: Block, grid: Matrix, column: Expr | int) -> Expr:
         ranges = rows.of_grid(grid, column), rows.of(self._kind)
         return _sum(rows, lambda change, kind: change * kind.equals(COUNTS_FOR_EVER), *ranges)
-
-
-def _above(column: Column) -> Expr:
-    return column.above
 
 
 def _sum(rows: Block, formula: Callable[..., Expr], *ranges: Expr) -> Expr:

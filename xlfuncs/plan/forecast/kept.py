@@ -15,7 +15,10 @@ from xlfuncs.calc.table import Column, Table
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.plan.forecast.calendar import EVEN_FLOW
 from xlfuncs.plan.forecast.demands import Demands, JobSizes
-from xlfuncs.plan.forecast.runs import ENDLESS, Holdings, Of, Runs, own, runs_before, spare_periods
+from xlfuncs.plan.forecast.jobs import ENDLESS, Of, own, runs_before
+from xlfuncs.plan.forecast.past import Holdings
+from xlfuncs.plan.forecast.runs import Runs
+from xlfuncs.plan.forecast.timeline import spare_periods
 from xlfuncs.plan.growth import runs_worth
 from xlfuncs.plan.system import Demand, Lasts
 

@@ -1,9 +1,9 @@
-"""Each container's use against its usable space, month by month, and the day on which it runs out."""
+"""Each container's balance, orders and cost, month by month and before each delivery."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from xlfuncs.calc.expression import Expr, all_of, any_of, if_, is_number, item, larger, rounded, smaller
+from xlfuncs.calc.expression import Expr, all_of, if_, item, larger, rounded, smaller
 from xlfuncs.calc.formulas import (
     count_where,
     first_over,
@@ -12,131 +12,20 @@ from xlfuncs.calc.formulas import (
     only_if,
     or_zero,
     remainder,
-    round_up_alike,
     total_where,
     whole_part,
 )
-from xlfuncs.calc.table import BLANK, Column, Matrix, Table
-from xlfuncs.calc.units import MONTH_DAYS, Unit
-from xlfuncs.plan.forecast.calendar import Horizon, Window, Windows
-from xlfuncs.plan.forecast.containers import Containers
-from xlfuncs.plan.forecast.grid import Case, Grid
-from xlfuncs.plan.forecast.runs import ENDLESS, ROOMY_JOBS
-from xlfuncs.plan.forecast.waves import Loads, Running
+from xlfuncs.calc.table import BLANK, Column, Table
+from xlfuncs.calc.units import Unit
+from xlfuncs.plan.forecast.balance import EXPECTED, FULL, STEADY, UNFREED, Balance, Estate, Grids, Use
+from xlfuncs.plan.forecast.calendar import Window, Windows
+from xlfuncs.plan.forecast.grid import Case
+from xlfuncs.plan.forecast.jobs import ENDLESS
+from xlfuncs.plan.forecast.timeline import ROOMY_JOBS
 from xlfuncs.plan.growth import cost_of, whole_units
 
-EXPECTED = "expected"
-FULL = "with no headroom"
-UNFREED = "with nothing freed of holdings that are worked out"
-STEADY = "with no growth of what is kept for ever"
-# Together they reach any day of a month.
-_STRIDES = (16, 8, 4, 2, 1)
 # For deliveries within a month that are typed into a sheet. Each takes four cells for every job.
 _SPARE_DELIVERIES, _FEWEST_DELIVERIES = 4, 2
-
-
-class Estate(NamedTuple):
-    horizon: Horizon
-    containers: Containers
-    kept: Grid
-    running: Running
-
-    def read(self, windows: Windows, rows: Sequence[Expr | int], cases: Sequence[Case]) -> "Grids":
-        return Grids(self.kept.read(windows, rows, cases), self.running.read(windows, rows))
-
-    def read_by_container(self, windows: Windows, cases: Sequence[Case], count: int = 1) -> "Grids":
-        """Each container has so many windows of its own."""
-
-        def rows(container: Expr) -> list[Expr]:
-            return (
-                [container]
-                if count == 1
-                else [(container - 1) * count + each for each in range(1, count + 1)]
-            )
-
-        return Grids(
-            self.kept.read(windows, rows(self.kept.owner), cases),
-            self.running.read(windows, rows(self.running.owner)),
-        )
-
-
-class Grids(NamedTuple):
-    kept: Mapping[str, Matrix]
-    running: Matrix
-
-
-class Use(NamedTuple):
-    """A container's use, on top of what it held on as_of."""
-
-    peak: Column
-    rising: Expr
-    falling: Expr
-    other: Expr
-
-    def with_margin(self, margin: Expr) -> Expr:
-        """Skew and headroom apply only to what rises."""
-        return (
-            (self.peak + self.rising + larger(0, self.other)) * margin + self.falling + smaller(0, self.other)
-        )
-
-
-class Balance:
-    """Adds its columns to a table, each of whose rows is a container in a window: `column` of the grids.
-
-    With no `container`, the table has one row for each.
-    """
-
-    def __init__(
-        self,
-        estate: Estate,
-        table: Table,
-        title: str,
-        container: Expr | None,
-        window: Window,
-        grids: Grids,
-        column: Expr | int,
-    ) -> None:
-        self._estate, self._table, self._title = estate, table, title
-        self._kept_rows, run_rows = (
-            each.block() if container is None else each.block(container).placed_in(table, each.title)
-            for each in (estate.kept, estate.running)
-        )
-        self._container = container = table.number if container is None else container
-        self._window, self._kept, self._column = window, grids.kept, column
-        self.loads = Loads(run_rows, window, grids.running, column)
-        usable = estate.containers.usable.at(container)
-        changed = estate.containers.changes.of_container(container, window.last)
-        self.usable = self.add("usable", if_(is_number(usable), usable + changed, BLANK))
-
-    def add(self, label: str, formula: Expr) -> Column:
-        return self._table.add(f"{self._title}: {label}", formula, Unit.BYTES)
-
-    def parts(self, case: Case) -> Use:
-        (horizon, _, kept, running), window = self._estate, self._window
-        daily = case.other_per_month.at(self._container) / MONTH_DAYS
-        return Use(
-            self.add(f"busiest wave, {case.name}", running.peak(self.loads, case.factor)),
-            kept.rising(self._kept_rows, self._kept[case.name], self._column),
-            kept.falling(self._kept_rows, self._kept[case.name], self._column),
-            daily * (if_(daily < 0, window.first, window.flow_end) - horizon.as_of),
-        )
-
-    def use(self, name: str, parts: Use) -> Expr:
-        """In whole bytes."""
-        containers = self._estate.containers
-        margin = containers.table["skew"] if name == FULL else containers.margin
-        exact = self.add(f"use, {name}", parts.with_margin(margin.at(self._container)))
-        return self._table.inline(round_up_alike(exact))
-
-    def excess(self, use: Expr) -> Expr:
-        """Negative where there is space to spare."""
-        return if_(is_number(self.usable), use - self.usable, 0)
-
-    def freed_on_estimate(self) -> Expr:
-        return self._estate.kept.falling_on_estimate(self._kept_rows, self._kept[EXPECTED], self._column)
-
-    def kept_for_ever(self) -> Expr:
-        return self._estate.kept.for_ever(self._kept_rows, self._kept[EXPECTED], self._column)
 
 
 class ByWindow(Table):
@@ -156,12 +45,10 @@ class ByWindow(Table):
         )
         parts = {case.name: balance.parts(case) for case in cases}
         labels = "kept by jobs that hold more", "by those that hold less", "other growth"
-        self.peak = parts[EXPECTED].peak
-        self.parts = [
-            self.peak,
-            *(balance.add(*each) for each in zip(labels, parts[EXPECTED][1:], strict=True)),
-        ]
-        parts[EXPECTED] = expected = Use(self.peak, *self.parts[1:])
+        self.peak, others = parts[EXPECTED].peak, parts[EXPECTED][1:]
+        placed = [balance.add(*each) for each in zip(labels, others, strict=True)]
+        self.parts = [self.peak, *placed]
+        parts[EXPECTED] = expected = Use(self.peak, *placed)
         parts[STEADY] = expected._replace(rising=expected.rising - balance.kept_for_ever())
         self.use = {name: balance.use(name, each) for name, each in parts.items()}
         unfreed = if_(expected.falling < 0, balance.freed_on_estimate(), 0)
@@ -325,45 +212,3 @@ class Ledger(ByWindow):
             if_(greatest(excess) > 0, first_over(excess, 0), ENDLESS), early.first_short(case, early.month)
         )
         return if_(larger(greatest(excess), greatest(early.own(early.excess[case]))) > 0, first, BLANK)
-
-
-class FirstExcess(NamedTuple):
-    table: Table
-    day: Column
-    """Blank if there is none, and the month's first day unless `is_exact`."""
-    is_exact: Column
-
-
-def first_excess(
-    estate: Estate, early: BeforeDeliveries, month: Column, case: Case, name: str
-) -> FirstExcess:
-    """The day that each container runs out, found by halving that month. `name` is the case's, or FULL."""
-    table = Table(f"The day that space runs out, {name}", estate.containers.table.height)
-    table.live = short = table.add("Falls short", is_number(month))
-    first, last, end = (
-        table.add(label, day, Unit.DATE)
-        for label, day in zip(
-            ("The month's first day", "Its last day", "The day after"),
-            estate.horizon.windows.at(month),
-            strict=True,
-        )
-    )
-    too_late = table.add("First delivery that comes too late", early.first_short(name, early.day), Unit.COUNT)
-
-    def has_excess(title: str, since: Expr, day: Expr) -> Expr:
-        # The day after the month stands for the whole of its last day.
-        windows = Windows(table, title, short, Window(smaller(since, last), smaller(day, last), day))
-        balance = Balance(
-            estate, table, title, None, windows.own, estate.read_by_container(windows, [case]), 1
-        )
-        return balance.excess(balance.use(name, balance.parts(case))) > 0
-
-    clear: Expr = first - 1
-    for number, stride in enumerate(_STRIDES, 1):
-        title, day = f"Trial {number}", smaller(clear + stride, end)
-        fails = any_of(day >= too_late, has_excess(title, first, day))
-        clear = table.add(f"{title}: no excess up to", if_(fails, clear, day), Unit.DATE)
-    day = clear + 1
-    # A window takes each job at its worst, so only that day alone can show that it is the true one.
-    is_exact = table.add("That day has an excess", has_excess("That day alone", day, day))
-    return FirstExcess(table, table.add("Runs out", if_(is_exact, day, first), Unit.DATE), is_exact)

@@ -19,18 +19,12 @@ from xlfuncs.calc.formulas import (
 from xlfuncs.calc.model import lines_behind
 from xlfuncs.calc.table import BLANK, Column, Table
 from xlfuncs.calc.units import GB, Unit
+from xlfuncs.plan.forecast.balance import EXPECTED, FULL, UNFREED, Estate
 from xlfuncs.plan.forecast.calendar import Window
 from xlfuncs.plan.forecast.demands import NOT_KEPT_THERE, NOT_SIZED, JobSizes
+from xlfuncs.plan.forecast.first_excess import first_excess
 from xlfuncs.plan.forecast.grid import Case
-from xlfuncs.plan.forecast.ledger import (
-    EXPECTED,
-    FULL,
-    UNFREED,
-    BeforeDeliveries,
-    Estate,
-    Ledger,
-    first_excess,
-)
+from xlfuncs.plan.forecast.ledger import BeforeDeliveries, Ledger
 from xlfuncs.plan.forecast.waves import Loads
 from xlfuncs.plan.growth import cost_of
 from xlfuncs.plan.system import Lasts

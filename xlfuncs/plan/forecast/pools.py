@@ -24,10 +24,11 @@ from xlfuncs.calc.formulas import (
 from xlfuncs.calc.table import BLANK, Column, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import date_text, size_text
+from xlfuncs.plan.forecast.balance import EXPECTED, Estate
 from xlfuncs.plan.forecast.demands import JobSizes
-from xlfuncs.plan.forecast.ledger import EXPECTED, BeforeDeliveries, ByWindow, Estate, Ledger
+from xlfuncs.plan.forecast.jobs import ENDLESS
+from xlfuncs.plan.forecast.ledger import BeforeDeliveries, ByWindow, Ledger
 from xlfuncs.plan.forecast.outcomes import Outcomes
-from xlfuncs.plan.forecast.runs import ENDLESS
 
 # A move draws on at least this many members, and on all of them unless the table would pass that many rows.
 _FEWEST_GIVERS, _MOST_ROWS = 5, 6000

@@ -22,7 +22,9 @@ from xlfuncs.calc.table import BLANK, Cells, Matrix, Table, off_the_sheet
 from xlfuncs.calc.units import TOO_LARGE, Unit
 from xlfuncs.plan.forecast.calendar import WEEK, Window, Windows
 from xlfuncs.plan.forecast.demands import Demands, JobSizes
-from xlfuncs.plan.forecast.runs import Of, Runs, own, spare_periods
+from xlfuncs.plan.forecast.jobs import Of, own, row_above
+from xlfuncs.plan.forecast.runs import Runs
+from xlfuncs.plan.forecast.timeline import spare_periods
 from xlfuncs.plan.growth import grown
 from xlfuncs.plan.inputs import ONCE
 from xlfuncs.plan.system import Lasts
@@ -121,7 +123,7 @@ class Running(Grouped):
     def _earlier_in_month(self, above: Expr) -> Expr:
         month_start = self._first_day - date_part("DAY", self._first_day) + 1
         month = Window(month_start, self._first_day, self._first_day)
-        previous = self._highest_in(month, lambda column: column.above)
+        previous = self._highest_in(month, row_above)
         is_in_month = all_of(self._last_day.above >= month_start, self._size.above > 0)
         earlier = larger(if_(is_in_month, previous, 0), if_(self._first_day.above > month_start, above, 0))
         return if_(self.repeat > 1, earlier, 0)

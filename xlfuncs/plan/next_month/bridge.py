@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from xlfuncs.plan.forecast.balance import EXPECTED
 from xlfuncs.plan.forecast.engine import Costs
-from xlfuncs.plan.forecast.ledger import EXPECTED
 from xlfuncs.plan.holdings import with_holdings
 from xlfuncs.plan.inputs import ALL_JOBS
 from xlfuncs.plan.next_month.capacity import CapacityChange

@@ -5,8 +5,8 @@ from xlfuncs.calc.formulas import joined, only_if
 from xlfuncs.calc.table import BLANK, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import month_text
+from xlfuncs.plan.forecast.balance import FULL
 from xlfuncs.plan.forecast.engine import Forecast
-from xlfuncs.plan.forecast.ledger import FULL
 from xlfuncs.plan.system import Lasts
 from xlfuncs.plan.typed import InputTable, JobTable
 from xlfuncs.workbook.entry_layout import EntrySheet, step_heading

@@ -16,8 +16,8 @@ from xlfuncs.calc.formulas import (
 from xlfuncs.calc.table import BLANK, Column, Table
 from xlfuncs.calc.units import MONTH_DAYS, Unit
 from xlfuncs.calc.wording import month_text, size_text
+from xlfuncs.plan.forecast.balance import EXPECTED, FULL
 from xlfuncs.plan.forecast.engine import Forecast
-from xlfuncs.plan.forecast.ledger import EXPECTED, FULL
 from xlfuncs.plan.results import Sizing
 from xlfuncs.plan.verdicts import FITS, SHORT, SHORT_LATER, UNKNOWN
 

@@ -19,8 +19,8 @@ from xlfuncs.calc.formulas import (
 from xlfuncs.calc.table import BLANK, Column, Table
 from xlfuncs.calc.units import Unit
 from xlfuncs.calc.wording import size_text
+from xlfuncs.plan.forecast.balance import EXPECTED
 from xlfuncs.plan.forecast.engine import Forecast
-from xlfuncs.plan.forecast.ledger import EXPECTED
 
 ORDER_NOW = "Order now: it is late"
 _SPARE_TASKS, _MOST_TASKS = 24, 500
