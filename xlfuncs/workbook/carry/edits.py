@@ -76,16 +76,21 @@ def _edits(path: Path, read: Collection[str]) -> str:
     with damage_reported(path), ZipFile(path) as package:
         refuse_large_parts(path, package.infolist())
         book = Book(path.read_bytes())
-        # Looking for edits takes as long as a build.
         is_sealed = book.property_text(SEAL_PROPERTY) == seal_of(package) and not own_properties(book)
-    if not is_sealed:
-        file = read_file(path, None)
-        with damage_reported(path):
-            extras = with_extras(Extras(), [file])
-            if not extras.sources:
-                return "" if _is_as_written(book) and not file.is_ours else "may hold edits"
-            added = Additions(extras.sources[0])
-            if extras.losses or is_edited(added):
-                return "holds edits" if added.source.format > 2 or added.exist() else "may hold edits"
+    if not is_sealed and (found := _search_for_edits(path, book)):
+        return found
     origin = book.property_text(ORIGIN_PROPERTY)
     return f"holds edits, made in {origin}," if origin and origin not in read else ""
+
+
+def _search_for_edits(path: Path, book: Book) -> str:
+    """It reads every input, and so takes nearly as long as a build."""
+    file = read_file(path, None)
+    with damage_reported(path):
+        extras = with_extras(Extras(), [file])
+        if not extras.sources:
+            return "" if _is_as_written(book) and not file.is_ours else "may hold edits"
+        added = Additions(extras.sources[0])
+        if extras.losses or is_edited(added):
+            return "holds edits" if added.source.format > 2 or added.exist() else "may hold edits"
+        return ""

@@ -1,7 +1,6 @@
 """The rows that people type: each system's jobs, and the plan's other tables."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 from typing import Any
 
 from xlsxwriter.utility import xl_range_abs
@@ -118,7 +117,6 @@ class EntryWriter:
     def _size(self, name: str, line: Input) -> None:
         numbers: list[tuple[object, Any]] = []
         units: list[tuple[object, Any]] = []
-        number_style = cache(partial(self.sheet.style, align="right"))
         unit_style = self.sheet.style("given", align="left", indent=1)
         for row in self.rows:
             size, unit = row.values.get(name), None
@@ -132,7 +130,8 @@ class EntryWriter:
                     else sizes.as_typed(size, whole=whole, plain=name in row.plain_bytes)
                 )
             role = "read" if name in row.from_files else "given"
-            numbers.append((size, number_style(role, WHOLE if row.counts_addresses else "General")))
+            digits = WHOLE if row.counts_addresses else "General"
+            numbers.append((size, self.sheet.style(role, digits, align="right")))
             units.append((unit, unit_style))
         self._heading(name, self._label(name, line), 11)
         self._heading(unit_column(name), "Its unit", 10)
@@ -159,8 +158,8 @@ class EntryWriter:
             (each.value for each in self.shown.columns if each.label == "unit"), [column.unit] * entry.height
         )
         if column.unit is Unit.BYTES:
-            in_format = cache(partial(sheet.style, role, align="right"))
-            styles = [in_format(sizes.size_format(*each)) for each in zip(column.value, units, strict=True)]
+            formats = map(sizes.size_format, column.value, units)
+            styles = [sheet.style(role, each, align="right") for each in formats]
         elif column.unit is Unit.NONE:
             styles = [sheet.style(role, align="left", text_wrap=name == "check", indent=1)] * entry.height
         else:
